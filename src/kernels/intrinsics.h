@@ -1,0 +1,62 @@
+// Wasm instructions that Highway hides or lowers badly, each with a portable twin.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/simd.h"
+
+#if HWY_TARGET == HWY_WASM
+#include <wasm_simd128.h>
+#endif
+
+namespace tensorlane::kernels {
+
+/// The low 64 bits of each product.
+HWY_INLINE Vec<uint64_t> multiply64(Vec<uint64_t> a, Vec<uint64_t> b) {
+#if HWY_TARGET == HWY_WASM
+  return Vec<uint64_t>{wasm_i64x2_mul(a.raw, b.raw)};
+#else
+  return hn::Mul(a, b);
+#endif
+}
+
+/// Byte i of the result is `table[indices[i]]`. Indices must be in 0..15.
+HWY_INLINE Vec<uint8_t> swizzle(Vec<uint8_t> table, Vec<uint8_t> indices) {
+#if HWY_TARGET == HWY_WASM
+  return Vec<uint8_t>{wasm_i8x16_swizzle(table.raw, indices.raw)};
+#else
+  return hn::TableLookupBytes(table, indices);
+#endif
+}
+
+/// `b < a ? b : a` for floats, so `a` if either is NaN. One instruction on x86.
+template <class V>
+HWY_INLINE V pseudo_min(V a, V b) {
+  static_assert(hwy::IsFloat<hn::TFromV<V>>());
+#if HWY_TARGET == HWY_WASM
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {
+    return V{wasm_f32x4_pmin(a.raw, b.raw)};
+  } else {
+    return V{wasm_f64x2_pmin(a.raw, b.raw)};
+  }
+#else
+  return hn::IfThenElse(hn::Lt(b, a), b, a);
+#endif
+}
+
+/// `a < b ? b : a` for floats, so `a` if either is NaN. One instruction on x86.
+template <class V>
+HWY_INLINE V pseudo_max(V a, V b) {
+  static_assert(hwy::IsFloat<hn::TFromV<V>>());
+#if HWY_TARGET == HWY_WASM
+  if constexpr (sizeof(hn::TFromV<V>) == 4) {
+    return V{wasm_f32x4_pmax(a.raw, b.raw)};
+  } else {
+    return V{wasm_f64x2_pmax(a.raw, b.raw)};
+  }
+#else
+  return hn::IfThenElse(hn::Lt(a, b), b, a);
+#endif
+}
+
+}  // namespace tensorlane::kernels
