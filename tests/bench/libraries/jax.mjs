@@ -1,0 +1,23 @@
+import * as jax from "@jax-js/jax";
+
+if (!(await jax.init("wasm")).includes("wasm")) throw new Error("jax-js has no wasm device");
+jax.defaultDevice("wasm");
+
+export default {
+  context: { jax, jnp: jax.numpy },
+  dtypes: ["bool", "int32", "uint32", "float16", "float32", "float64"],
+  // It stores a bool in four bytes.
+  upload: ({ dtype, shape, data }) =>
+    jax.numpy.array(dtype === "bool" ? Int32Array.from(data) : data, { dtype, shape }),
+  // Every case runs both eagerly and under jit. Ops consume their arguments, hence `ref`.
+  bind: (fn, inputs) =>
+    [fn, jax.jit(fn)].map((variant) => () => variant(...inputs.map((x) => x.ref))),
+  // Arrays are lazy, and blockUntilReady alone leaves views and constants uncomputed. This is what
+  // `data()` does, less its copy out of the wasm heap.
+  finish(x) {
+    x._realizeSource();
+    return x.blockUntilReady();
+  },
+  read: (x) => ({ shape: x.shape, values: x.ref.dataSync() }),
+  free: (x) => x.dispose(),
+};
