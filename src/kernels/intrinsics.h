@@ -11,6 +11,21 @@
 
 namespace tensorlane::kernels {
 
+/// `splat(kValue)` for use in hot loops. V8 rebuilds a literal vector with three instructions
+/// wherever it is used; a volatile load keeps it in memory, where it costs one.
+template <auto kValue>
+HWY_INLINE Vec<decltype(kValue)> constant() {
+#if HWY_TARGET == HWY_WASM
+  using T = decltype(kValue);
+  typedef T Lanes __attribute__((vector_size(kVectorBytes)));
+  static constexpr Lanes kSplat = kValue - Lanes{};  // Adding zero would lose the sign of -0.0.
+  const Lanes lanes = *static_cast<const volatile Lanes*>(&kSplat);
+  return Vec<T>{reinterpret_cast<decltype(Vec<T>::raw)>(lanes)};
+#else
+  return splat(kValue);
+#endif
+}
+
 /// The low 64 bits of each product.
 HWY_INLINE Vec<uint64_t> multiply64(Vec<uint64_t> a, Vec<uint64_t> b) {
 #if HWY_TARGET == HWY_WASM

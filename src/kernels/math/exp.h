@@ -1,0 +1,101 @@
+// The exponential function.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/math/coefficients.h"
+#include "kernels/math/lanes.h"
+
+namespace tensorlane::kernels::math {
+
+namespace detail {
+
+/// Below this magnitude, e^x is a normal number.
+template <class T>
+inline constexpr T kExpNormalLimit = by_type<T>(87.0f, 708.0);
+
+/// Beyond this magnitude, e^x times even a subnormal factor is infinite or zero.
+template <class T>
+inline constexpr T kExpSaturation = by_type<T>(250.0f, 2000.0);
+
+/// x = n ln(2) + head - tail, where head is exact and |head - tail| <= ln(2)/2.
+template <class T>
+struct ExpReduction {
+  Vec<T> rounded;  // n + kRounder
+  Vec<T> head;
+  Vec<T> tail;
+};
+
+template <class T>
+HWY_INLINE ExpReduction<T> reduce_exp(Vec<T> x) {
+  const Vec<T> rounder = constant<kRounder<T>>();
+  const Vec<T> rounded = x * constant<std::numbers::log2e_v<T>>() + rounder;
+  const Vec<T> n = rounded - rounder;
+  return {rounded, x - n * constant<kLn2Parts<T>[0]>(), n * constant<kLn2Parts<T>[1]>()};
+}
+
+template <class T>
+HWY_INLINE Vec<T> exp_reduced(const ExpReduction<T>& reduction) {
+  const Vec<T> r = reduction.head - reduction.tail;
+  return (r + (r * r) * polynomial<kExp<T>>(r)) + one<T>();
+}
+
+/// value * 2^n, given n + kRounder. The value and the result must be normal.
+template <class T>
+HWY_INLINE Vec<T> scale_normal(Vec<T> value, Vec<T> rounded) {
+  return as<T>(bits(value) + hn::ShiftLeft<kMantissaBits<T>>(bits(rounded)));
+}
+
+/// factor * value * 2^n, for n up to three times the largest exponent. The factor is scaled first
+/// because it may be subnormal.
+template <class T>
+HWY_INLINE Vec<T> scale_product(Vec<T> factor, Vec<T> value, Vec<T> rounded) {
+  const Vec<T> rounder = constant<kRounder<T>>();
+  const Vec<T> third = (rounded - rounder) * constant<T(1) / 3>() + rounder;
+  const Vec<T> rest = rounded - (third - rounder) - (third - rounder);
+  const Vec<T> step = scale_normal(one<T>(), third);
+  return factor * step * value * step * scale_normal(one<T>(), rest);
+}
+
+/// e^x for |x| < kExpNormalLimit.
+template <class T>
+HWY_INLINE Vec<T> exp_normal(Vec<T> x) {
+  const ExpReduction<T> reduction = reduce_exp(x);
+  return scale_normal(exp_reduced(reduction), reduction.rounded);
+}
+
+/// factor * e^x for any x. It is finite wherever the product is, even if e^x is not.
+template <class T>
+HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
+  const ExpReduction<T> reduction = reduce_exp(clamp_magnitude<kExpSaturation<T>>(x));
+  return scale_product(factor, exp_reduced(reduction), reduction.rounded);
+}
+
+}  // namespace detail
+
+template <class T>
+HWY_INLINE Vec<T> exp(Vec<T> x) {
+  if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
+    return detail::times_exp(one<T>(), x);
+  }
+  return detail::exp_normal(x);
+}
+
+/// e^x - 1, accurate near zero.
+template <class T>
+HWY_INLINE Vec<T> expm1(Vec<T> x) {
+  const detail::ExpReduction<T> reduction = detail::reduce_exp(x);
+  const Vec<T> r = reduction.head - reduction.tail;
+  const Vec<T> fraction = reduction.head + ((r * r) * polynomial<kExpm1<T>>(r) - reduction.tail);
+  const Vec<T> scale = detail::scale_normal(one<T>(), reduction.rounded);
+  const Vec<T> result = hn::Or(scale * fraction + (scale - one<T>()), sign_bit(x));
+
+  constexpr T kLimit = detail::kExpNormalLimit<T>;
+  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
+    const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();
+    return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), result, far);
+  }
+  return result;
+}
+
+}  // namespace tensorlane::kernels::math

@@ -1,0 +1,90 @@
+// The natural logarithm.
+#pragma once
+
+#include <bit>
+#include <numbers>
+
+#include "kernels/math/coefficients.h"
+#include "kernels/math/lanes.h"
+
+namespace tensorlane::kernels::math {
+
+namespace detail {
+
+/// x = mantissa * 2^exponent.
+template <class T>
+struct Decomposed {
+  Vec<T> mantissa;
+  Vec<T> exponent;
+};
+
+/// Splits a positive normal x so that the mantissa lies in [kLowest, 2 kLowest), around 1.
+template <auto kLowest, class T>
+HWY_INLINE Decomposed<T> decompose(Vec<T> x) {
+  constexpr auto kLowestBits = std::bit_cast<Bits<T>>(T{kLowest});
+  const auto moved = bits(x) + constant<std::bit_cast<Bits<T>>(T(1)) - kLowestBits>();
+  const auto mantissa = (moved & constant<hwy::MantissaMask<T>()>()) + constant<kLowestBits>();
+  const auto biased = hn::ShiftRight<kMantissaBits<T>>(moved) | bits(constant<kRounder<T>>());
+  return {as<T>(mantissa), as<T>(biased) - constant<kRounder<T> + kExponentBias<T>>()};
+}
+
+template <class T>
+inline constexpr T kSqrtHalf = std::numbers::sqrt2_v<T> / 2;
+
+/// A positive value as normal * 2^exponent, where the exponent is zero unless it was subnormal.
+template <class T>
+HWY_INLINE Decomposed<T> normalize(Vec<T> x) {
+  const Mask<T> subnormal = x < constant<kMinNormal<T>>();
+  return {hn::IfThenElse(subnormal, x * constant<T(0x1p54)>(), x),
+          hn::IfThenElseZero(subnormal, constant<T(-54)>())};
+}
+
+/// log((1 + f) * 2^exponent), for 1 + f in [sqrt(1/2), sqrt(2)].
+template <class T>
+HWY_INLINE Vec<T> log_reduced(Vec<T> f, Vec<T> exponent) {
+  // log(1 + f) = 2 atanh(u/2). Writing its first term as u = f - u f/2 leaves the rounding error
+  // of the division in a small correction.
+  const Vec<T> half = f * constant<T(0.5)>();
+  const Vec<T> u = f / (half + one<T>());
+  const Vec<T> square = u * u;
+  const Vec<T> correction = u * (half - square * polynomial<kLog<T>>(square));
+  return (f - correction) + exponent * constant<std::numbers::ln2_v<T>>();
+}
+
+template <class T>
+HWY_NOINLINE Vec<T> log_general(Vec<T> x) {
+  const auto [normal, shift] = normalize(x);
+  const auto [mantissa, exponent] = decompose<kSqrtHalf<T>>(normal);
+  Vec<T> result = log_reduced(mantissa - one<T>(), exponent + shift);
+  result = hn::IfThenElse(x < constant<kInfinity<T>>(), result, x);
+  result = hn::IfThenElse(x == zero<T>(), constant<-kInfinity<T>>(), result);
+  return hn::IfThenElse(x < zero<T>(), not_a_number<T>(), result);
+}
+
+}  // namespace detail
+
+template <class T>
+HWY_INLINE Vec<T> log(Vec<T> x) {
+  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return detail::log_general(x);
+  const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
+  return detail::log_reduced(mantissa - one<T>(), exponent);
+}
+
+/// log(1 + x), accurate near zero.
+template <class T>
+HWY_INLINE Vec<T> log1p(Vec<T> x) {
+  // The rounded sum only picks the exponent. The reduced argument comes from x itself.
+  const Vec<T> sum = x + one<T>();
+  const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(sum);
+  const Vec<T> scale = as<T>(bits(mantissa) - bits(sum) + bits(one<T>()));
+  const Vec<T> f = x * scale + (scale - one<T>());
+  const Vec<T> result = hn::Or(detail::log_reduced(f, exponent), sign_bit(x));
+
+  constexpr T kLimit = 0x1p100;
+  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kLimit>(sum)))) {
+    return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
+  }
+  return result;
+}
+
+}  // namespace tensorlane::kernels::math
