@@ -33,11 +33,13 @@ HWY_INLINE Vec<T> log_modulus(ComplexVec<T> z, Vec<T> excess) {
 template <class T>
 HWY_NOINLINE ComplexVec<T> exp(ComplexVec<T> z) {
   const auto [sine, cosine] = sincos(z.im);
-  const ComplexVec<T> result = detail::times({cosine, sine}, detail::exp_normal(z.re));
+  const Vec<T> modulus = detail::exp_normal<T, kExpm1<T>>(z.re);
+  const ComplexVec<T> result = detail::times({cosine, sine}, modulus);
   constexpr T kLimit = detail::kExpNormalLimit<T>;
   if (HWY_LIKELY((!any_outside<T(0), kLimit>(hn::Abs(z.re))))) return result;
 
-  ComplexVec<T> far{detail::times_exp(cosine, z.re), detail::times_exp(sine, z.re)};
+  ComplexVec<T> far{detail::times_exp<T, kExpm1<T>>(cosine, z.re),
+                    detail::times_exp<T, kExpm1<T>>(sine, z.re)};
   far.im = hn::IfThenElse(z.im == zero<T>(), z.im, far.im);
 
   // An infinite real part settles the modulus even when the angle is undefined.

@@ -36,12 +36,11 @@ HWY_INLINE ComplexVec<double> pow_by_logarithm(ComplexVec<double> x, ComplexVec<
 
 /// Works in double, where that error stays below the precision of the result.
 HWY_INLINE ComplexVec<float> pow_by_logarithm(ComplexVec<float> x, ComplexVec<float> y) {
-  const auto half = [&](auto widen) {
-    return pow_by_logarithm(ComplexVec<double>{widen(x.re), widen(x.im)},
-                            ComplexVec<double>{widen(y.re), widen(y.im)});
-  };
-  const ComplexVec<double> lower = half(widen_lower);
-  const ComplexVec<double> upper = half(widen_upper);
+  using Wide = ComplexVec<double>;
+  const Wide lower = pow_by_logarithm(Wide{widen_lower(x.re), widen_lower(x.im)},
+                                      Wide{widen_lower(y.re), widen_lower(y.im)});
+  const Wide upper = pow_by_logarithm(Wide{widen_upper(x.re), widen_upper(x.im)},
+                                      Wide{widen_upper(y.re), widen_upper(y.im)});
   return {narrow(lower.re, upper.re), narrow(lower.im, upper.im)};
 }
 

@@ -34,10 +34,11 @@ HWY_INLINE ExpReduction<T> reduce_exp(Vec<T> x) {
   return {rounded, x - n * constant<kLn2Parts<T>[0]>(), n * constant<kLn2Parts<T>[1]>()};
 }
 
-template <class T>
+/// A caller that adds errors of its own can pass the longer series, kExpm1.
+template <class T, const auto& kSeries = kExp<T>>
 HWY_INLINE Vec<T> exp_reduced(const ExpReduction<T>& reduction) {
   const Vec<T> r = reduction.head - reduction.tail;
-  return (r + (r * r) * polynomial<kExp<T>>(r)) + one<T>();
+  return (r + (r * r) * polynomial<kSeries>(r)) + one<T>();
 }
 
 /// value * 2^n, given n + kRounder. The value and the result must be normal.
@@ -58,17 +59,17 @@ HWY_INLINE Vec<T> scale_product(Vec<T> factor, Vec<T> value, Vec<T> rounded) {
 }
 
 /// e^x for |x| < kExpNormalLimit.
-template <class T>
+template <class T, const auto& kSeries = kExp<T>>
 HWY_INLINE Vec<T> exp_normal(Vec<T> x) {
   const ExpReduction<T> reduction = reduce_exp(x);
-  return scale_normal(exp_reduced(reduction), reduction.rounded);
+  return scale_normal(exp_reduced<T, kSeries>(reduction), reduction.rounded);
 }
 
 /// factor * e^x for any x. It is finite wherever the product is, even if e^x is not.
-template <class T>
+template <class T, const auto& kSeries = kExp<T>>
 HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
   const ExpReduction<T> reduction = reduce_exp(clamp_magnitude<kExpSaturation<T>>(x));
-  return scale_product(factor, exp_reduced(reduction), reduction.rounded);
+  return scale_product(factor, exp_reduced<T, kSeries>(reduction), reduction.rounded);
 }
 
 }  // namespace detail

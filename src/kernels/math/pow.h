@@ -17,11 +17,14 @@ namespace detail {
 template <class T>
 inline constexpr T kPowSaturation = 0x1p64;
 
-/// (mantissa * 2^exponent)^y to a little more than float precision, for rounding to float.
-HWY_INLINE Vec<double> pow_coarse(Vec<double> mantissa, Vec<double> exponent, Vec<double> y) {
+/// y log2(mantissa * 2^exponent). The coarse functions carry a little more than float precision.
+HWY_INLINE Vec<double> times_log2_coarse(Vec<double> y, Vec<double> mantissa,
+                                         Vec<double> exponent) {
   const Vec<double> s = (mantissa - one<double>()) / (mantissa + one<double>());
-  const Vec<double> log2 = s * polynomial<kLog2Coarse>(s * s) + exponent;
-  const Vec<double> power = clamp_magnitude<200.0>(y * log2);
+  return (y * s) * polynomial<kLog2Coarse>(s * s) + y * exponent;
+}
+
+HWY_INLINE Vec<double> exp2_coarse(Vec<double> power) {
   const Vec<double> rounder = constant<kRounder<double>>();
   const Vec<double> rounded = power + rounder;
   const Vec<double> r = power - (rounded - rounder);
@@ -30,10 +33,20 @@ HWY_INLINE Vec<double> pow_coarse(Vec<double> mantissa, Vec<double> exponent, Ve
 
 /// (x * 2^shift)^y for positive normal x and |y| <= kPowSaturation.
 HWY_INLINE Vec<float> pow_positive(Vec<float> x, Vec<float> shift, Vec<float> y) {
-  const Decomposed<float> parts = decompose<kSqrtHalf<float>>(x);
-  const Vec<float> exponent = parts.exponent + shift;
-  return narrow(pow_coarse(widen_lower(parts.mantissa), widen_lower(exponent), widen_lower(y)),
-                pow_coarse(widen_upper(parts.mantissa), widen_upper(exponent), widen_upper(y)));
+  const auto [mantissa, unshifted] = decompose<kSqrtHalf<float>>(x);
+  const Vec<float> exponent = unshifted + shift;
+  Vec<double> lower =
+      times_log2_coarse(widen_lower(y), widen_lower(mantissa), widen_lower(exponent));
+  Vec<double> upper =
+      times_log2_coarse(widen_upper(y), widen_upper(mantissa), widen_upper(exponent));
+
+  // The branch also keeps the compiler from finishing one half before it starts the other.
+  constexpr double kLimit = 512;
+  if (HWY_UNLIKELY((any_outside<0.0, kLimit>(hn::Abs(lower) + hn::Abs(upper))))) {
+    lower = clamp_magnitude<kLimit>(lower);
+    upper = clamp_magnitude<kLimit>(upper);
+  }
+  return narrow(exp2_coarse(lower), exp2_coarse(upper));
 }
 
 /// The unevaluated sum head + tail.
