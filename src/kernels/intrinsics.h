@@ -35,6 +35,24 @@ HWY_INLINE Vec<uint64_t> multiply64(Vec<uint64_t> a, Vec<uint64_t> b) {
 #endif
 }
 
+/// `a < b`. Highway compares 64-bit integers through their halves, although wasm can do it whole.
+template <class V>
+HWY_INLINE auto less(V a, V b) {
+#if HWY_TARGET == HWY_WASM
+  using T = hn::TFromV<V>;
+  if constexpr (hwy::IsSame<T, int64_t>()) {
+    return Mask<T>{wasm_i64x2_lt(a.raw, b.raw)};
+  } else if constexpr (hwy::IsSame<T, uint64_t>()) {
+    const V top_bit = constant<uint64_t{1} << 63>();
+    return Mask<T>{wasm_i64x2_lt(hn::Xor(a, top_bit).raw, hn::Xor(b, top_bit).raw)};
+  } else {
+    return hn::Lt(a, b);
+  }
+#else
+  return hn::Lt(a, b);
+#endif
+}
+
 /// Byte i of the result is `table[indices[i]]`. Indices must be in 0..15.
 HWY_INLINE Vec<uint8_t> swizzle(Vec<uint8_t> table, Vec<uint8_t> indices) {
 #if HWY_TARGET == HWY_WASM

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#define TENSORLANE_INLINE_LAMBDA __attribute__((always_inline))
+
 namespace tensorlane::kernels {
 
 namespace hn = hwy::HWY_NAMESPACE;

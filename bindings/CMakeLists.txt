@@ -1,0 +1,36 @@
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS *.cc)
+add_executable(core ${binding_sources})
+set_target_properties(core PROPERTIES SUFFIX .mjs)
+target_include_directories(core PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(core PRIVATE tensorlane embind)
+
+# Outside the kernels, a loop that copies a few dims must stay a loop: as `memory.copy` it becomes
+# a call into the runtime. Small code matters more there than unrolled code.
+set(glue_options -Os -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -disable-loop-idiom-all")
+target_compile_options(core PRIVATE ${glue_options})
+target_compile_options(tensorlane PRIVATE ${glue_options})
+file(GLOB_RECURSE kernel_sources ${PROJECT_SOURCE_DIR}/src/kernels/*.cc)
+set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
+                            PROPERTIES COMPILE_OPTIONS -O2)
+
+target_link_options(
+  core
+  PRIVATE
+  -O2
+  -Wno-version-check
+  -sMODULARIZE
+  -sEXPORT_ES6
+  # Loading is synchronous, from bytes that the bundle holds; this glue runs in Node as well.
+  -sWASM_ASYNC_COMPILATION=0
+  -sENVIRONMENT=web,worker
+  -sINCOMING_MODULE_JS_API=instantiateWasm
+  # No `eval`, so that a strict content security policy is met.
+  -sDYNAMIC_EXECUTION=0
+  -sEMBIND_AOT
+  -sFILESYSTEM=0
+  # Phones refuse large reservations, so the heap starts small.
+  -sALLOW_MEMORY_GROWTH
+  -sINITIAL_HEAP=1MB
+  -sMAXIMUM_MEMORY=4GB
+  -sSTACK_SIZE=1MB
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPF64,stringToUTF8,UTF8ToString)

@@ -1,0 +1,188 @@
+#include "bindings/api.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/error.h"
+
+namespace tensorlane::bindings {
+namespace {
+
+Api& mutable_api() {
+  static Api* const kApi = new Api();
+  return *kApi;
+}
+
+constexpr Argument kAbsent{};
+
+}  // namespace
+
+/// Matches a call's arguments to one definition's parameters.
+class Api::Binding {
+ public:
+  /// With `explains` set, a mismatch is thrown instead of returned.
+  Binding(const Definition& definition, const Arguments& arguments, bool explains)
+      : slots_(definition.slots), explains_(explains) {
+    for (size_t i = 0; i < slots_.size(); ++i) given_[i] = &kAbsent;
+    fits_ = place_positional(arguments.positional) && place_named(arguments.named) && check_types();
+  }
+
+  bool fits() const { return fits_; }
+
+  /// How far the match got, so that the closest overload can be the one to explain.
+  size_t progress() const { return progress_; }
+
+  const Argument* const* given() const { return given_.data(); }
+
+  const Tensor* target() const {
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      if (slots_[i].is_target && given_[i]->tensor() != nullptr) return given_[i]->tensor();
+    }
+    return nullptr;
+  }
+
+ private:
+  bool refuse(TextPieces reason) const {
+    if (explains_) type_error(reason);
+    return false;
+  }
+
+  bool place_positional(std::span<const Argument> positional) {
+    for (size_t i = 0; i < slots_.size() && !slots_[i].by_name_only; ++i) {
+      if (slots_[i].is_rest) {
+        const bool is_one_array = positional.size() == 1 && positional[0].is<Argument::List>();
+        rest_ = Argument::List{positional.data(), positional.size()};
+        if (!positional.empty()) given_[i] = is_one_array ? positional.data() : &rest_;
+        return true;
+      }
+      if (positional.empty()) return true;
+      given_[i] = positional.data();
+      positional = positional.subspan(1);
+    }
+    for (const Argument& extra : positional) {
+      if (!extra.is<Argument::Absent>()) return refuse({"got one argument too many: ", extra});
+    }
+    return true;
+  }
+
+  bool place_named(std::span<const NamedArgument> named) {
+    ++progress_;
+    for (const auto& [name, value] : named) {
+      const auto slot = std::ranges::find(slots_, name, &Slot::name);
+      if (slot == slots_.end() || name.empty()) return explains_ && refuse_name(name);
+      if (value.is<Argument::Absent>()) continue;
+      const Argument*& given = given_[slot - slots_.begin()];
+      if (!given->is<Argument::Absent>()) return refuse({name, " is given twice"});
+      given = &value;
+    }
+    return true;
+  }
+
+  bool refuse_name(std::string_view name) const {
+    std::string known;
+    for (const Slot& slot : slots_) {
+      if (slot.name.empty() || slot.name == "input") continue;
+      append_text(known, {known.empty() ? "" : ", ", slot.name});
+    }
+    return refuse({"unknown option ", Argument(name), "; expected ",
+                   known.empty() ? "none" : "one of ", known});
+  }
+
+  bool check_types() {
+    for (size_t i = 0; i < slots_.size(); ++i, ++progress_) {
+      const Slot& slot = slots_[i];
+      if (given_[i]->is<Argument::Absent>()) given_[i] = &slot.fallback;
+      if ((slot.optional && given_[i]->is_none()) || slot.type->accepts(*given_[i])) continue;
+      return refuse({slot.name, " must be ", slot.type->expected, ", got ", *given_[i]});
+    }
+    return true;
+  }
+
+  std::span<const Slot> slots_;
+  bool explains_;
+  bool fits_;
+  size_t progress_ = 0;
+  Argument rest_;
+  std::array<const Argument*, kMaxParameters> given_;
+};
+
+void Api::call(size_t index, const Arguments& arguments, Reply& reply) const {
+  const Definition* definition = &definitions_[index];
+  if (definition->invoke == nullptr) {
+    return reinterpret_cast<RawFunction>(definition->function)(arguments, reply);
+  }
+  const Definition* closest = definition;
+  size_t best_progress = 0;
+  for (;; ++definition) {
+    const Binding binding(*definition, arguments, false);
+    if (binding.fits()) {
+      definition->invoke(definition->function, binding.given(), reply);
+      if (const Tensor* target = binding.target()) {
+        reply.clear();
+        reply.write_argument(*target, false);
+      }
+      return;
+    }
+    if (binding.progress() > best_progress) {
+      best_progress = binding.progress();
+      closest = definition;
+    }
+    if (!definition->has_overload) break;
+  }
+  const Binding explanation(*closest, arguments, true);
+}
+
+void Api::add(std::string_view name, std::initializer_list<Name> names, std::span<const Kind> kinds,
+              const char* result, AnyFunction function, Invoker invoke) {
+  std::vector<Slot> slots;
+  slots.reserve(kinds.size());
+  bool by_name_only = false;
+  for (const Name& given : names) {
+    std::string_view text = given.text;
+    by_name_only |= text == "*" || text.empty();
+    if (text == "*") continue;
+    const bool is_rest = text.starts_with("...");
+    if (is_rest) text.remove_prefix(3);
+
+    Argument fallback;
+    if (given.word != nullptr) {
+      fallback = given.word;
+    } else if (given.has_default) {
+      fallback = std::visit([](auto value) { return Argument(value); }, given.fallback);
+    }
+    if (slots.size() == kinds.size()) std::abort();  // More names than parameters.
+    slots.push_back({kinds[slots.size()], text, fallback, is_rest, by_name_only});
+  }
+  if (slots.size() != kinds.size()) std::abort();  // Fewer names than parameters.
+  if (!definitions_.empty()) definitions_.back().has_overload = definitions_.back().name == name;
+  definitions_.push_back({std::string(name), std::move(slots), result, function, invoke, false});
+}
+
+void Api::define_raw(std::string_view name, RawFunction function) {
+  add(name, {}, {}, "unknown", reinterpret_cast<AnyFunction>(function), nullptr);
+}
+
+std::string Api::describe() const {
+  std::string json = "[";
+  for (const Definition& definition : definitions_) {
+    append_text(json, {R"({"name":")", definition.name, R"(","result":")", definition.result,
+                       R"(","parameters":[)"});
+    for (const Slot& slot : definition.slots) {
+      const bool has_default = !slot.fallback.is<Argument::Absent>();
+      append_text(json, {R"({"name":")", slot.name, R"(","type":")", slot.type->typescript,
+                         R"(","nullable":)", Scalar(slot.optional), R"(,"rest":)",
+                         Scalar(slot.is_rest), R"(,"byName":)", Scalar(slot.by_name_only)});
+      if (has_default) append_text(json, {R"(,"default":)", slot.fallback});
+      json += &slot == &definition.slots.back() ? "}" : "},";
+    }
+    json += &definition == &definitions_.back() ? "]}" : "]},";
+  }
+  return json + "]";
+}
+
+Family::Family(void (*define)(Api&)) { define(mutable_api()); }
+
+const Api& api() { return mutable_api(); }
+
+}  // namespace tensorlane::bindings

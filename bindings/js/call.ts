@@ -1,0 +1,91 @@
+// Every call into C++ passes through here.
+import type { NativeTensor } from "./core.js";
+import { internalFunctions } from "./generated/tables.js";
+import { block, isPlainObject, refuseIfBlocked } from "./guard.js";
+import { releaseNative, takeNative } from "./memory/natives.js";
+import { dropClosedOwners, enlist, firstOwner } from "./memory/owners.js";
+import { beginCall } from "./memory/pool.js";
+import { adopt, type Handle, restore, touch, trim } from "./memory/residency.js";
+import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
+import { exchange, throwReply } from "./wire.js";
+
+export function isAlive(handle: Handle): boolean {
+  if (handle.native !== null) return true;
+  dropClosedOwners(handle);
+  return handle.owners !== null;
+}
+
+export function requireAlive(name: string, handle: Handle): Handle {
+  if (isAlive(handle)) return handle;
+  throw new Error(`${name}: the tensor has been disposed, by dispose(), using or the end of a scope`);
+}
+
+/** The C++ tensor behind a handle, moved back in if it was evicted, and pinned for this call. */
+export function resident(name: string, handle: Handle): NativeTensor {
+  if (handle.native !== null) {
+    touch(handle);
+    return handle.native;
+  }
+  if (!restore(requireAlive(name, handle))) throwReply(name);
+  enlist(handle);
+  return resident(name, handle);
+}
+
+/** Starts a call: what earlier ones pinned may now be evicted. */
+export function enter(name: string): void {
+  refuseIfBlocked(name);
+  beginCall();
+  trim();
+}
+
+function send(
+  name: string,
+  index: number,
+  args: readonly unknown[],
+  count: number,
+  named: Record<string, unknown> | null,
+): unknown {
+  enter(name);
+  // A getter or a proxy among the arguments could otherwise start a call in the middle of this one.
+  block("while the arguments of another call are being read");
+  try {
+    return exchange(name, index, args, count, named);
+  } finally {
+    block(null);
+  }
+}
+
+/** Calls a C++ function with a user's arguments, of which a final plain object holds named ones. */
+export function call(name: string, index: number, args: readonly unknown[]): unknown {
+  let count = args.length;
+  while (count > 0 && args[count - 1] === undefined) count--;
+  const last = count > 0 ? args[count - 1] : undefined;
+  if (isTensor(last) || !isPlainObject(last)) return send(name, index, args, count, null);
+  return send(name, index, args, count - 1, last);
+}
+
+/** Calls a C++ function that is not exported, on behalf of the public function `name`. */
+export function callInternal(
+  internal: keyof typeof internalFunctions,
+  name: string,
+  args: readonly unknown[],
+): unknown {
+  return send(name, internalFunctions[internal], args, args.length, null);
+}
+
+/** The short way to a binary op without options. */
+export function callBinary(name: string, op: number, input: Tensor, other: Tensor | number): Tensor {
+  enter(name);
+  const first = resident(name, handleOf(input)).pointer;
+  const isNumber = typeof other === "number";
+  const second = isNumber ? 0 : resident(name, handleOf(other)).pointer;
+  const native = takeNative();
+  const bytes = native.binary(op, first, second, isNumber ? other : 0);
+  if (bytes < 0) {
+    releaseNative(native);
+    throwReply(name);
+  }
+  const handle = adopt(native, bytes, firstOwner());
+  enlist(handle);
+  return wrap(handle);
+}

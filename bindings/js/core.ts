@@ -1,0 +1,60 @@
+// The wasm module, compiled and started synchronously when the package is imported.
+import createModule from "./generated/module.js";
+import { wasmHex } from "./generated/wasm.js";
+
+/** The embind `Tensor`. Instances are pooled: a call fills one, and `reset` empties it. */
+export interface NativeTensor {
+  /** Its address, which is kept here to spare a call. */
+  pointer: number;
+  /** Returns the bytes of the result's storage, or a negative number if the reply is an error. */
+  binary(op: number, input: number, other: number, scalar: number): number;
+  take(): void;
+  reset(): void;
+  saveLayout(): void;
+  restore(sibling: number, storageBytes: number): number;
+  address(): number;
+  storageAddress(): number;
+  delete(): void;
+}
+
+interface Core {
+  /** These views are replaced whenever the heap grows, so they must not be kept across a call. */
+  HEAPU8: Uint8Array<ArrayBuffer>;
+  HEAP32: Int32Array<ArrayBuffer>;
+  HEAPF64: Float64Array<ArrayBuffer>;
+  Tensor: new () => NativeTensor;
+  call(index: number, cells: number, positional: number, named: number): number;
+  reserveCells(cells: number): number;
+  replyAddress(): number;
+  layoutAddress(): number;
+  stringToUTF8(text: string, address: number, maxBytes: number): number;
+  UTF8ToString(address: number, maxBytes: number): string;
+  /** Called from C++ before a large allocation and after one that failed. */
+  reclaim(bytes: number, failed: boolean): boolean;
+}
+
+/** The binary is inlined as hex, which gzip packs far better than base64. */
+function decodeHex(hex: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(hex.length / 2);
+  const digit = (code: number) => (code & 15) + 9 * (code >> 6);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = 16 * digit(hex.charCodeAt(2 * i)) + digit(hex.charCodeAt(2 * i + 1));
+  }
+  return bytes;
+}
+
+function load(): Core {
+  const wasm = new WebAssembly.Module(decodeHex(wasmHex));
+  const module = {
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance, wasm: WebAssembly.Module) => void,
+    ): void {
+      receive(new WebAssembly.Instance(wasm, imports), wasm);
+    },
+  };
+  createModule(module);
+  return module as unknown as Core;
+}
+
+export const core: Core = load();

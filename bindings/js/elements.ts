@@ -1,0 +1,61 @@
+// Typed arrays on the wasm heap.
+import { enter, resident } from "./call.js";
+import { core } from "./core.js";
+import type { DTypeName } from "./dtype.js";
+import { OFFSET } from "./memory/natives.js";
+import { layoutOf } from "./memory/residency.js";
+import { handleOf, type Tensor } from "./tensor.js";
+
+export type TypedArray =
+  | Uint8Array
+  | Int8Array
+  | Uint16Array
+  | Int16Array
+  | Uint32Array
+  | Int32Array
+  | BigUint64Array
+  | BigInt64Array
+  | Float32Array
+  | Float64Array;
+
+/** @internal */
+export interface TypedArrayType {
+  new (length: number): TypedArray;
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** @internal How each dtype is stored: half floats as their bits, complex numbers as pairs. */
+export const arrayTypes: Record<DTypeName, TypedArrayType> = {
+  bool: Uint8Array,
+  uint8: Uint8Array,
+  int8: Int8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
+  uint32: Uint32Array,
+  int32: Int32Array,
+  uint64: BigUint64Array,
+  int64: BigInt64Array,
+  float16: Uint16Array,
+  bfloat16: Uint16Array,
+  float32: Float32Array,
+  float64: Float64Array,
+  complex64: Float32Array,
+  complex128: Float64Array,
+};
+
+/** @internal The memory of a contiguous cpu tensor. It is valid only until the next call. */
+export function heapBytes(name: string, tensor: Tensor): Uint8Array<ArrayBuffer> {
+  enter(name);
+  const handle = handleOf(tensor);
+  const storage = resident(name, handle).storageAddress();
+  const start = storage + layoutOf(handle)[OFFSET] * tensor.dtype.itemsize;
+  return new Uint8Array(core.HEAPU8.buffer, start, tensor.nbytes);
+}
+
+/** @internal As `heapBytes`, in the array type of the tensor's dtype. */
+export function heapElements(name: string, tensor: Tensor): TypedArray {
+  const { buffer, byteOffset, length } = heapBytes(name, tensor);
+  const type = arrayTypes[tensor.dtype.name];
+  return new type(buffer, byteOffset, length / type.BYTES_PER_ELEMENT);
+}

@@ -1,0 +1,111 @@
+// Prints tensors as PyTorch does.
+import { isAlive } from "./call.js";
+import { defineMethod } from "./op.js";
+import { requireTensor } from "./read.js";
+import { Complex, type Element } from "./scalar.js";
+import { handleOf, type Tensor } from "./tensor.js";
+
+const PREFIX = "tensor(";
+const LINE_WIDTH = 80;
+const PRECISION = 4;
+const SUMMARY_THRESHOLD = 1000;
+const EDGE_ITEMS = 3;
+/** With many dims, even three items from each edge are too many. */
+const MAX_SHOWN = 10_000;
+
+const GAP = Symbol("gap");
+type Shown = Element | typeof GAP | Shown[];
+
+/** The elements to show: all, or `edge` from each end of every dim. */
+function select(tensor: Tensor, edge: number): Shown {
+  if (tensor.shape.every((size) => size <= 2 * edge)) return tensor.toArray();
+  const [size] = tensor.shape;
+  const from = (start: number, count: number) =>
+    Array.from({ length: count }, (_, i) => {
+      const item = tensor.get(start + i);
+      const shown = select(item, edge);
+      item.dispose();
+      return shown;
+    });
+  return size <= 2 * edge ? from(0, size) : [...from(0, edge), GAP, ...from(size - edge, edge)];
+}
+
+function leaves(shown: Shown): Element[] {
+  if (Array.isArray(shown)) return shown.flatMap(leaves);
+  return shown === GAP ? [] : [shown];
+}
+
+/** One notation for all the values, so that they line up. */
+function floatFormatter(values: number[]): (value: number) => string {
+  const ordinary = values.filter((value) => Number.isFinite(value) && value !== 0).map(Math.abs);
+  const largest = ordinary.reduce((a, b) => Math.max(a, b), 0);
+  const smallest = ordinary.reduce((a, b) => Math.min(a, b), Infinity);
+  const scientific = largest / smallest > 1000 || largest > 1e8 || smallest < 1e-4;
+  const allWhole = ordinary.every(Number.isInteger);
+
+  return (value) => {
+    if (Number.isNaN(value)) return "nan";
+    const sign = value < 0 || Object.is(value, -0) ? "-" : "";
+    const magnitude = Math.abs(value);
+    if (magnitude === Infinity) return `${sign}inf`;
+    if (scientific) return sign + magnitude.toExponential(PRECISION).replace(/(e.)(\d)$/, "$10$2");
+    return sign + (allWhole ? `${magnitude}.` : magnitude.toFixed(PRECISION));
+  };
+}
+
+function elementFormatter(tensor: Tensor, elements: Element[]): (element: Element) => string {
+  if (tensor.dtype.is("float")) {
+    const format = floatFormatter(elements as number[]);
+    return (element) => format(element as number);
+  }
+  const pairs = elements.filter((element) => element instanceof Complex);
+  const real = floatFormatter(pairs.map(({ re }) => re));
+  const imaginary = floatFormatter(pairs.map(({ im }) => im));
+  return (element) => {
+    if (!(element instanceof Complex)) return String(element);
+    return `${real(element.re)}${imaginary(element.im).replace(/^(?!-)/, "+")}j`;
+  };
+}
+
+function formatValues(tensor: Tensor): string {
+  let edge = tensor.numel > SUMMARY_THRESHOLD ? EDGE_ITEMS : Infinity;
+  const count = tensor.shape.reduce((total, size) => total * Math.min(size, 2 * edge), 1);
+  if (count > MAX_SHOWN) edge = 1;
+
+  const shown = select(tensor, edge);
+  const elements = leaves(shown);
+  const format = elementFormatter(tensor, elements);
+  const width = elements.reduce<number>((widest, e) => Math.max(widest, format(e).length), 0);
+
+  const layOut = (item: Shown, dims: number, indent: number): string => {
+    if (item === GAP) return dims === 0 ? " ..." : "...";
+    if (!Array.isArray(item)) return format(item).padStart(width);
+    const parts = item.map((inner) => layOut(inner, dims - 1, indent + 1));
+    const margin = " ".repeat(indent + 1);
+    if (dims > 1) return `[${parts.join(`,${"\n".repeat(dims - 1)}${margin}`)}]`;
+    const perLine = Math.max(1, Math.floor((LINE_WIDTH - indent) / (width + 2)));
+    const lines: string[] = [];
+    for (let i = 0; i < parts.length; i += perLine) lines.push(parts.slice(i, i + perLine).join(", "));
+    return `[${lines.join(`,\n${margin}`)}]`;
+  };
+  return layOut(shown, tensor.ndim, PREFIX.length);
+}
+
+function formatTensor(this: Tensor): string {
+  requireTensor("toString", this);
+  const isMeta = this.device.type === "meta";
+  const isEmpty = this.numel === 0;
+  const parts = [isMeta ? "..." : isEmpty ? "[]" : formatValues(this)];
+  if (isMeta) parts.push("device=meta");
+  if (isMeta || (isEmpty && this.ndim !== 1)) parts.push(`shape=[${this.shape.join(", ")}]`);
+  parts.push(`dtype=${this.dtype}`);
+  if (this.weakType) parts.push("weakType=true");
+  return `${PREFIX}${parts.join(", ")})`;
+}
+
+defineMethod("toString", formatTensor);
+
+// A debugger or a failed assertion may well show a tensor that is gone.
+defineMethod(Symbol.for("nodejs.util.inspect.custom"), function () {
+  return isAlive(handleOf(this)) ? this.toString() : `${PREFIX}<disposed>)`;
+});

@@ -1,0 +1,26 @@
+// The public API.
+/// <reference lib="esnext.disposable" preserve="true" />
+import "./read.js";
+import "./format.js";
+
+export { type ParsedTo, parseTo, type ToArguments, type ToOptions, to } from "./conversion.js";
+export { fromBytes, type TensorData, type TensorOptions, tensor } from "./creation.js";
+export type { TypedArray } from "./elements.js";
+export * from "./generated/dtypes.js";
+export * from "./generated/ops.js";
+export { fromImageData, type Pixels } from "./image.js";
+export { get, type Index } from "./indexing.js";
+export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
+export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
+export type { NestedArray } from "./read.js";
+export {
+  Complex,
+  canonicalize,
+  setX64,
+  TypedComplex,
+  TypedFloat,
+  TypedInt,
+  withX64,
+} from "./scalar.js";
+export { Tensor } from "./tensor.js";
+export type * from "./types.js";

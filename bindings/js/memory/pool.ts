@@ -1,0 +1,146 @@
+// Decides what to move out of the wasm heap. Nothing can tell a dropped tensor from a live one in
+// the middle of a loop, so the coldest are evicted, and those that come back have proved alive.
+
+/** A member of a pool, and a link in one of its rings. */
+export class Entry {
+  older: Entry = this;
+  newer: Entry = this;
+  /** The call that last used it. During that call it cannot be evicted. */
+  call = -1;
+  /** The pool's clock at its last use. */
+  usedAt = 0;
+  /** How long it may lie idle after it came back, or 0 if it never has. */
+  lease = 0;
+
+  constructor(readonly cost: number) {}
+
+  unlink(): void {
+    this.older.newer = this.newer;
+    this.newer.older = this.older;
+  }
+
+  /** Joins the ring whose sentinel is given, as its newest. */
+  linkInto(ring: Entry): void {
+    this.older = ring.older;
+    this.newer = ring;
+    ring.older.newer = this;
+    ring.older = this;
+  }
+}
+
+/** An entry that came back stays for this multiple of the time that it had been idle. */
+const LEASE_FACTOR = 1.5;
+
+let currentCall = 0;
+
+/** Unpins everything that earlier calls used. */
+export function beginCall(): void {
+  currentCall = (currentCall + 1) & 0x3fffffff;
+}
+
+export class Pool<T extends Entry> {
+  /** Entries that have never been evicted, least recently used first. */
+  readonly #fresh = new Entry(0);
+  /** Entries that came back. Dropped results do not push them out; only idleness does. */
+  readonly #returned = new Entry(0);
+  readonly #baseAllowance: number;
+  readonly #evict: (entry: T) => void;
+  #allowance: number;
+  #freshCost = 0;
+  #returnedCost = 0;
+  /** The cost of all fresh entries evicted so far. Time passes only while there is pressure. */
+  #clock = 0;
+  #nextSweep = 0;
+
+  /** `evict` must `remove` the entry, or throw. */
+  constructor(allowance: number, evict: (entry: T) => void) {
+    this.#baseAllowance = allowance;
+    this.#allowance = allowance;
+    this.#evict = evict;
+  }
+
+  add(entry: T): void {
+    entry.call = currentCall;
+    entry.usedAt = this.#clock;
+    entry.linkInto(this.#fresh);
+    this.#freshCost += entry.cost;
+  }
+
+  /** Takes back an entry that was evicted. */
+  readmit(entry: T): void {
+    entry.lease = LEASE_FACTOR * (this.#clock - entry.usedAt) + this.#baseAllowance;
+    entry.linkInto(this.#returned);
+    this.#returnedCost += entry.cost;
+    this.touch(entry);
+  }
+
+  touch(entry: T): void {
+    entry.call = currentCall;
+    entry.usedAt = this.#clock;
+    if (entry.lease !== 0 || entry.newer === this.#fresh) return;
+    entry.unlink();
+    entry.linkInto(this.#fresh);
+  }
+
+  remove(entry: T): void {
+    entry.unlink();
+    // An evicted entry must not keep its dead neighbours from being collected.
+    entry.older = entry;
+    entry.newer = entry;
+    if (entry.lease === 0) this.#freshCost -= entry.cost;
+    else this.#returnedCost -= entry.cost;
+  }
+
+  /** Removes an entry that the program freed. Its successor may use the room that it had earned. */
+  retire(entry: T): void {
+    if (entry.lease !== 0) this.#allowance += entry.cost;
+    this.remove(entry);
+  }
+
+  /** Evicts each fresh entry that has a whole allowance of newer ones, counting `incoming`. */
+  makeRoom(incoming: number): void {
+    while (this.#freshCost + incoming > this.#allowance) {
+      const oldest = this.#fresh.newer;
+      if (oldest === this.#fresh || oldest.call === currentCall) return;
+      if (this.#freshCost - oldest.cost + incoming < this.#allowance) return;
+      this.#evict(oldest as T);
+      this.#clock += oldest.cost;
+      this.#allowance = Math.max(this.#baseAllowance, this.#allowance - oldest.cost / 2);
+      if (this.#clock >= this.#nextSweep) this.#endLeases();
+    }
+  }
+
+  /** Evicts until `cost` is freed or only pinned entries are left. Returns the cost freed. */
+  evictAtLeast(cost: number): number {
+    let freed = 0;
+    for (const entry of this.#entries(this.#fresh, this.#returned)) {
+      if (freed >= cost) break;
+      if (entry.call === currentCall) continue;
+      this.#evict(entry);
+      freed += entry.cost;
+    }
+    return freed;
+  }
+
+  pinnedCost(): number {
+    const entries = this.#entries(this.#fresh, this.#returned);
+    return entries.reduce((sum, entry) => sum + (entry.call === currentCall ? entry.cost : 0), 0);
+  }
+
+  #endLeases(): void {
+    // Sweeps grow rarer as they grow longer, so that each eviction pays a bounded share.
+    this.#nextSweep = this.#clock + Math.max(this.#baseAllowance / 4, this.#returnedCost / 8);
+    for (const entry of this.#entries(this.#returned)) {
+      const expired = this.#clock - entry.usedAt > entry.lease;
+      if (expired && entry.call !== currentCall) this.#evict(entry);
+    }
+  }
+
+  #entries(...rings: Entry[]): T[] {
+    const entries: T[] = [];
+    for (const ring of rings) {
+      for (let entry = ring.newer; entry !== ring; entry = entry.newer) entries.push(entry as T);
+    }
+    return entries;
+  }
+}

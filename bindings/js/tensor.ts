@@ -1,0 +1,127 @@
+import { callInternal, requireAlive } from "./call.js";
+import type { ConversionMethods } from "./conversion.js";
+import { cpu, type Device, meta } from "./device.js";
+import { type DType, dtypes } from "./dtype.js";
+import type { OpMethods } from "./generated/ops.js";
+import { refuseIfBlocked } from "./guard.js";
+import type { ImageMethods } from "./image.js";
+import type { IndexMethods } from "./indexing.js";
+import { DTYPE, type Layout, META, RANK, SHAPE, WEAK } from "./memory/natives.js";
+import { dropNewestOwner } from "./memory/owners.js";
+import { Handle, layoutOf } from "./memory/residency.js";
+import type { ReadMethods } from "./read.js";
+
+/** @internal */
+export let handleOf: (tensor: Tensor) => Handle;
+/** @internal */
+export let isTensor: (value: unknown) => value is Tensor;
+
+/** @internal */
+export function wrap(handle: Handle): Tensor {
+  return new Tensor(handle);
+}
+
+export interface Tensor
+  extends OpMethods,
+    ConversionMethods,
+    IndexMethods,
+    ReadMethods,
+    ImageMethods,
+    Disposable {}
+
+/**
+ * An n-dimensional array. Make one with `tl.tensor`, `tl.zeros` and the like. It never has to be
+ * freed, though `dispose`, `using` and `tl.scope` make loops faster.
+ */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: each interface's module adds its methods
+export class Tensor {
+  readonly #handle: Handle;
+  #shape: readonly number[] | undefined;
+
+  static {
+    handleOf = (tensor) => tensor.#handle;
+    isTensor = (value) => typeof value === "object" && value !== null && #handle in value;
+  }
+
+  /** @internal */
+  constructor(handle: Handle) {
+    if (!(handle instanceof Handle)) {
+      throw new TypeError("Tensor: make tensors with tl.tensor(data), not with new");
+    }
+    this.#handle = handle;
+  }
+
+  #layout(property: string): Layout {
+    return layoutOf(requireAlive(property, this.#handle));
+  }
+
+  /** The size of each dim. */
+  get shape(): readonly number[] {
+    const layout = this.#layout("shape");
+    this.#shape ??= Object.freeze(layout.slice(SHAPE, SHAPE + layout[RANK]));
+    return this.#shape;
+  }
+
+  /** How many elements apart neighbours are along each dim. */
+  get strides(): readonly number[] {
+    const layout = this.#layout("strides");
+    return Object.freeze(layout.slice(SHAPE + layout[RANK]));
+  }
+
+  get dtype(): DType {
+    return dtypes[this.#layout("dtype")[DTYPE]];
+  }
+
+  get device(): Device {
+    return this.#layout("device")[META] ? meta : cpu;
+  }
+
+  /** Whether the dtype yields to that of a strong operand of the same or a higher kind. */
+  get weakType(): boolean {
+    return this.#layout("weakType")[WEAK] !== 0;
+  }
+
+  /** The number of dims. */
+  get ndim(): number {
+    return this.#layout("ndim")[RANK];
+  }
+
+  /** The number of elements. */
+  get numel(): number {
+    const layout = this.#layout("numel");
+    let count = 1;
+    for (let dim = 0; dim < layout[RANK]; dim++) count *= layout[SHAPE + dim];
+    return count;
+  }
+
+  /** The size of the elements in bytes. */
+  get nbytes(): number {
+    return this.numel * this.dtype.itemsize;
+  }
+
+  /** A view with the dims in reverse order. */
+  get T(): Tensor {
+    return callInternal("T", "T", [this]) as Tensor;
+  }
+
+  /** A view with the last two dims exchanged. */
+  get mT(): Tensor {
+    return callInternal("mT", "mT", [this]) as Tensor;
+  }
+
+  /** Releases one owner. After the last, the tensor is freed and any other use throws. */
+  dispose(): void {
+    refuseIfBlocked("dispose");
+    dropNewestOwner(this.#handle);
+  }
+
+  /** Also keeps reactive frameworks from wrapping a tensor in a proxy. */
+  get [Symbol.toStringTag](): string {
+    return "Tensor";
+  }
+}
+
+// Where `using` is compiled for an engine that lacks it, the registered symbol stands in.
+Object.defineProperty(Tensor.prototype, Symbol.dispose ?? Symbol.for("Symbol.dispose"), {
+  value: Tensor.prototype.dispose,
+});

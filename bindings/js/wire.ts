@@ -1,0 +1,221 @@
+// Values cross the boundary as cells of four doubles in wasm memory; ../wire.h is the other side.
+import { resident } from "./call.js";
+import { core } from "./core.js";
+import { ParsedDevice } from "./device.js";
+import { dtypeNamed, dtypes, KnownDType } from "./dtype.js";
+import { describe } from "./guard.js";
+import { takeNative } from "./memory/natives.js";
+import { addOwner, enlist, firstOwner } from "./memory/owners.js";
+import { adopt, adoptView } from "./memory/residency.js";
+import { type MemoryFormat, memoryFormats } from "./memory-format.js";
+import { Complex, FloatLiteral, TypedScalar } from "./scalar.js";
+import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
+
+enum Tag {
+  Absent,
+  Null,
+  Number,
+  Boolean,
+  Bigint,
+  Float,
+  Complex,
+  Typed,
+  Text,
+  Foreign,
+  DType,
+  Device,
+  MemoryFormat,
+  List,
+  Tensor,
+  Record,
+  Argument,
+  Error,
+}
+
+const FIELDS = 4;
+const CELL_BYTES = 8 * FIELDS;
+const MAX_CELLS = 2 ** 22;
+const MAX_DEPTH = 4;
+const errorTypes = [TypeError, RangeError, Error];
+
+/** The function being called, for messages. */
+let caller = "";
+/** The call's tensors, and then the reply's. */
+let tensors: Tensor[] = [];
+let capacity = 0;
+/** Indices into HEAPF64. */
+let requestStart = 0;
+let cursor = 0;
+let written = 0;
+
+function reserve(cells: number): void {
+  if (written + cells <= capacity) return;
+  if (written + cells > MAX_CELLS) {
+    throw new RangeError(`${caller}: the arguments hold more than ${MAX_CELLS} values`);
+  }
+  const wanted = Math.max(256, 2 * capacity, written + cells);
+  const address = core.reserveCells(wanted);
+  if (address < 0) throwReply(caller);
+  capacity = wanted;
+  requestStart = address / 8;
+}
+
+function writeCell(tag: Tag, first = 0, second = 0, third = 0): void {
+  reserve(1);
+  const heap = core.HEAPF64;
+  const at = requestStart + FIELDS * written++;
+  heap[at] = tag;
+  heap[at + 1] = first;
+  heap[at + 2] = second;
+  heap[at + 3] = third;
+}
+
+const cellsForText = (bytes: number) => Math.floor(bytes / CELL_BYTES) + 1;
+
+function writeText(tag: Tag, text: string): void {
+  const maxBytes = 3 * text.length;
+  reserve(1 + cellsForText(maxBytes));
+  const bytes = core.stringToUTF8(text, 8 * requestStart + CELL_BYTES * (written + 1), maxBytes + 1);
+  writeCell(tag, bytes);
+  written += cellsForText(bytes);
+}
+
+function writeBigint(value: bigint): void {
+  const exact = value >= -(2n ** 63n) && value < 2n ** 64n;
+  const high = exact ? Number(BigInt.asUintN(32, value >> 32n)) : Number.NaN;
+  writeCell(Tag.Bigint, Number(value), high, Number(BigInt.asUintN(32, value)));
+}
+
+function writeObject(value: object, depth: number): void {
+  if (isTensor(value)) {
+    const { pointer } = resident(caller, handleOf(value));
+    tensors.push(value);
+    writeCell(Tag.Tensor, pointer);
+  } else if (Array.isArray(value) && depth < MAX_DEPTH) {
+    const { length } = value;
+    reserve(length + 1);
+    writeCell(Tag.List, length);
+    for (let i = 0; i < length; i++) write(value[i], depth + 1);
+  } else if (KnownDType.indexOf(value) >= 0) {
+    writeCell(Tag.DType, KnownDType.indexOf(value));
+  } else if (memoryFormats.includes(value as MemoryFormat)) {
+    writeCell(Tag.MemoryFormat, memoryFormats.indexOf(value as MemoryFormat));
+  } else if (value instanceof ParsedDevice) {
+    writeCell(Tag.Device);
+    writeText(Tag.Text, String(value));
+  } else if (value instanceof Complex) {
+    writeCell(Tag.Complex, value.re, value.im);
+  } else if (value instanceof FloatLiteral) {
+    writeCell(Tag.Float, value.value);
+  } else if (TypedScalar.literalOf(value) !== undefined) {
+    writeCell(Tag.Typed, KnownDType.indexOf((value as TypedScalar<unknown>).dtype));
+    write(TypedScalar.literalOf(value), depth);
+  } else {
+    writeText(Tag.Foreign, describe(value));
+  }
+}
+
+function write(value: unknown, depth: number): void {
+  if (typeof value === "object" && value !== null) writeObject(value, depth);
+  else if (typeof value === "number") writeCell(Tag.Number, value);
+  else if (typeof value === "string") writeText(Tag.Text, value);
+  else if (typeof value === "boolean") writeCell(Tag.Boolean, value ? 1 : 0);
+  else if (typeof value === "bigint") writeBigint(value);
+  else if (value === undefined) writeCell(Tag.Absent);
+  else if (value === null) writeCell(Tag.Null);
+  // These three stand for Python's `float`, `int` and `bool`.
+  else if (value === Number) write(dtypeNamed("float64"), depth);
+  else if (value === BigInt) write(dtypeNamed("int64"), depth);
+  else if (value === Boolean) write(dtypeNamed("bool"), depth);
+  else writeText(Tag.Foreign, describe(value));
+}
+
+function readTensor(storageBytes: number, sibling: number): Tensor {
+  const native = takeNative();
+  native.take();
+  const handle =
+    sibling < 0
+      ? adopt(native, storageBytes, firstOwner())
+      : adoptView(native, handleOf(tensors[sibling]), firstOwner());
+  enlist(handle);
+  const tensor = wrap(handle);
+  tensors.push(tensor);
+  return tensor;
+}
+
+function read(): unknown {
+  const heap = core.HEAPF64;
+  const tag = heap[cursor] as Tag;
+  const first = heap[cursor + 1];
+  const second = heap[cursor + 2];
+  const third = heap[cursor + 3];
+  cursor += FIELDS;
+  switch (tag) {
+    case Tag.Tensor:
+      return readTensor(first, second);
+    case Tag.Argument:
+      if (second !== 0) addOwner(handleOf(tensors[first]));
+      return tensors[first];
+    case Tag.Number:
+      return first;
+    case Tag.Boolean:
+      return first !== 0;
+    case Tag.Bigint:
+      return (BigInt(first < 0 ? second | 0 : second) << 32n) + BigInt(third);
+    case Tag.Complex:
+      return new Complex(first, second);
+    case Tag.Text: {
+      const text = core.UTF8ToString(8 * cursor, first);
+      cursor += FIELDS * cellsForText(first);
+      return text;
+    }
+    case Tag.DType:
+      return dtypes[first];
+    case Tag.Device:
+      return new ParsedDevice(read() as string, first < 0 ? null : first);
+    case Tag.MemoryFormat:
+      return memoryFormats[first];
+    case Tag.List:
+      return Array.from({ length: first }, read);
+    case Tag.Record:
+      return Object.fromEntries(Array.from({ length: first }, () => [read(), read()]));
+    case Tag.Error:
+      throw new errorTypes[first](`${caller}: ${read()}`);
+    default:
+      return null;
+  }
+}
+
+/** Throws the error that C++ has left as its reply. */
+export function throwReply(name: string): never {
+  caller = name;
+  cursor = core.replyAddress() / 8;
+  throw read();
+}
+
+/** Sends the first `count` arguments and the named ones to a C++ function, and reads its reply. */
+export function exchange(
+  name: string,
+  index: number,
+  args: readonly unknown[],
+  count: number,
+  named: Record<string, unknown> | null,
+): unknown {
+  caller = name;
+  written = 0;
+  try {
+    for (let i = 0; i < count; i++) write(args[i], 0);
+    let namedCount = 0;
+    if (named !== null) {
+      for (const key of Object.keys(named)) {
+        writeText(Tag.Text, key);
+        write(named[key], 0);
+        namedCount++;
+      }
+    }
+    cursor = core.call(index, written, count, namedCount) / 8;
+    return read();
+  } finally {
+    tensors = [];
+  }
+}

@@ -1,0 +1,129 @@
+// The embind surface: the `Tensor` class that JavaScript pools, and the one entry for calls.
+#include <emscripten/bind.h>
+#include <emscripten/em_js.h>
+
+#include <array>
+#include <new>
+
+#include "bindings/api.h"
+#include "bindings/wire.h"
+#include "ops/elementwise.h"
+
+// clang-format off
+EM_JS(bool, reclaim_memory, (size_t bytes, bool failed), {
+  return Module["reclaim"](bytes >>> 0, failed !== 0);
+});
+// clang-format on
+
+namespace tensorlane::bindings {
+namespace {
+
+Request request;
+Reply reply(request);
+
+/// dtype, weak, meta, offset, rank, then the shape and the strides. It is apart from the cells
+/// because tensors are evicted and restored while those are being written.
+std::array<double, 5 + 2 * kMaxRank> layout_fields;
+
+constexpr double kFailed = -1;
+
+uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+const Tensor& tensor_at(uintptr_t address) { return *reinterpret_cast<const Tensor*>(address); }
+
+/// Runs `work`, and returns its result or `kFailed`. An exception becomes the reply.
+template <class Work>
+double guarded(Work work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    reply.write_error(error.kind(), error.what());
+  } catch (const std::exception&) {
+    // The standard library throws only when it cannot allocate.
+    reply.write_error(ErrorKind::kRange, "out of memory: the heap is limited to 4294967296 bytes");
+  }
+  return kFailed;
+}
+
+uintptr_t call(size_t function, size_t cells, size_t positional, size_t named) {
+  guarded([&] {
+    reply.clear();
+    api().call(function, request.decode(cells, positional, named), reply);
+    return 0;
+  });
+  return address_of(reply.cells());
+}
+
+/// The commonest call skips the cells: a binary op on two tensors, or on a tensor and a number if
+/// `other` is 0. Returns the size of the result's storage.
+double binary(Tensor& result, int op, uintptr_t input, uintptr_t other, double number) {
+  return guarded([&] {
+    const Operand operands[] = {
+        tensor_at(input), other != 0 ? Operand(tensor_at(other)) : Scalar::from_number(number)};
+    result = elementwise(static_cast<Op>(op), operands);
+    return static_cast<double>(result.storage().bytes());
+  });
+}
+
+void save_layout(const Tensor& tensor) {
+  double* field = layout_fields.data();
+  *field++ = static_cast<double>(tensor.dtype());
+  *field++ = tensor.is_weak() ? 1 : 0;
+  *field++ = tensor.is_meta() ? 1 : 0;
+  *field++ = static_cast<double>(tensor.layout().offset);
+  *field++ = static_cast<double>(tensor.rank());
+  for (const int64_t size : tensor.shape()) *field++ = static_cast<double>(size);
+  for (const int64_t stride : tensor.strides()) *field++ = static_cast<double>(stride);
+}
+
+/// The reverse of `save_layout`, on the storage of `sibling` or, if that is 0, on a new one.
+double restore(Tensor& tensor, uintptr_t sibling, double storage_bytes) {
+  return guarded([&] {
+    const double* field = layout_fields.data();
+    const ValueType type = {static_cast<DType>(static_cast<int>(field[0])), field[1] != 0};
+    const Device device = field[2] != 0 ? Device::meta() : Device::cpu();
+    Layout layout = {{}, {}, static_cast<int64_t>(field[3])};
+    const auto rank = static_cast<size_t>(field[4]);
+    for (size_t dim = 0; dim < rank; ++dim) {
+      layout.push_dim(static_cast<int64_t>(field[5 + dim]), static_cast<int64_t>(field[5 + rank + dim]));
+    }
+    // Only now: allocating may evict other tensors, which overwrites the fields.
+    const Storage storage =
+        sibling != 0 ? tensor_at(sibling).storage() : Storage(static_cast<int64_t>(storage_bytes));
+    tensor = Tensor(storage, layout, type, device);
+    return 0;
+  });
+}
+
+double reserve_cells(size_t cells) {
+  return guarded([&] { return address_of(request.reserve(cells)); });
+}
+
+void on_failed_allocation() {
+  if (!reclaim_memory(0, true)) throw std::bad_alloc();
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(tensorlane) {
+  using emscripten::function;
+  set_reclaim_hook(reclaim_memory);
+  std::set_new_handler(on_failed_allocation);
+
+  emscripten::class_<Tensor>("Tensor")
+      .constructor<>()
+      .function("binary", binary)
+      .function("take", +[](Tensor& self) { reply.take_tensor(self); })
+      .function("reset", &Tensor::reset)
+      .function("saveLayout", save_layout)
+      .function("restore", restore)
+      .function("address", +[](const Tensor& self) { return address_of(&self); })
+      .function("storageAddress", +[](const Tensor& self) { return address_of(self.storage().data()); });
+
+  function("call", call);
+  function("reserveCells", reserve_cells);
+  function("replyAddress", +[] { return address_of(reply.cells()); });
+  function("layoutAddress", +[] { return address_of(layout_fields.data()); });
+}
+
+}  // namespace tensorlane::bindings

@@ -1,0 +1,149 @@
+#include "bindings/wire.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "base/checked.h"
+
+namespace tensorlane::bindings {
+namespace {
+
+Tag tag_of(const Cell& cell) { return static_cast<Tag>(static_cast<int>(cell.tag)); }
+
+size_t count_of(const Cell& cell) { return static_cast<size_t>(cell.first); }
+
+/// Leaves room for the zero that ends the text.
+size_t cells_for_text(size_t bytes) { return bytes / sizeof(Cell) + 1; }
+
+}  // namespace
+
+Cell* Request::reserve(size_t cells) {
+  cells_.resize(cells);
+  return cells_.data();
+}
+
+Arguments Request::decode(size_t cell_count, size_t positional_count, size_t named_count) {
+  cursor_ = cells_.data();
+  tensors_.clear();
+  named_.clear();
+  arguments_.clear();
+  // Lists point into this vector, so it must not move. No argument takes less than a cell.
+  arguments_.reserve(cell_count);
+
+  const Argument::List positional = next_list(positional_count);
+  for (size_t i = 0; i < named_count; ++i) {
+    const std::string_view name = next_text();
+    named_.push_back({name, next()});
+  }
+  return {{positional.items, positional.size}, named_};
+}
+
+Argument::List Request::next_list(size_t count) {
+  const size_t first = arguments_.size();
+  for (size_t i = 0; i < count; ++i) arguments_.emplace_back();
+  for (size_t i = 0; i < count; ++i) arguments_[first + i] = next();
+  return {arguments_.data() + first, count};
+}
+
+std::string_view Request::next_text() {
+  const size_t bytes = count_of(*cursor_++);
+  const std::string_view text(reinterpret_cast<const char*>(cursor_), bytes);
+  cursor_ += cells_for_text(bytes);
+  return text;
+}
+
+Scalar Request::next_scalar() {
+  const Cell& cell = *cursor_++;
+  switch (tag_of(cell)) {
+    case Tag::kNumber: return Scalar::from_number(cell.first);
+    case Tag::kBoolean: return cell.first != 0;
+    case Tag::kFloat: return cell.first;
+    case Tag::kComplex: return std::complex<double>(cell.first, cell.second);
+    case Tag::kTyped: return next_scalar().tagged(static_cast<DType>(count_of(cell)));
+    default:
+      if (std::isnan(cell.second)) return Scalar::from_bigint(cell.first, 0, false);
+      const uint64_t bits = static_cast<uint64_t>(cell.second) << 32 | static_cast<uint64_t>(cell.third);
+      return Scalar::from_bigint(cell.first, bits, true);
+  }
+}
+
+Argument Request::next() {
+  switch (tag_of(*cursor_)) {
+    case Tag::kAbsent: ++cursor_; return {};
+    case Tag::kNull: ++cursor_; return nullptr;
+    case Tag::kText: return next_text();
+    case Tag::kForeign: return Argument::Foreign{next_text()};
+    case Tag::kDType: return static_cast<DType>(count_of(*cursor_++));
+    case Tag::kDevice: ++cursor_; return Device::parse(next_text());
+    case Tag::kMemoryFormat: return static_cast<MemoryFormat>(count_of(*cursor_++));
+    case Tag::kList: return next_list(count_of(*cursor_++));
+    case Tag::kTensor:
+      tensors_.push_back(reinterpret_cast<const Tensor*>(count_of(*cursor_++)));
+      return *tensors_.back();
+    default: return next_scalar();
+  }
+}
+
+void Reply::clear() {
+  constexpr size_t kKeptCapacity = 1024;
+  if (cells_.capacity() > kKeptCapacity) {
+    cells_ = std::vector<Cell>();
+    tensors_ = std::vector<Tensor>();
+  }
+  cells_.clear();
+  tensors_.clear();
+  taken_ = 0;
+}
+
+void Reply::write(Tag tag, double first, double second, double third) {
+  cells_.push_back({static_cast<double>(tag), first, second, third});
+}
+
+void Reply::write_text(std::string_view text) {
+  write(Tag::kText, static_cast<double>(text.size()));
+  const size_t start = cells_.size();
+  cells_.resize(start + cells_for_text(text.size()));
+  std::memcpy(&cells_[start], text.data(), text.size());
+}
+
+void Reply::write_scalar(const Scalar& scalar) {
+  switch (scalar.kind()) {
+    case Kind::kBool: return write(Tag::kBoolean, scalar.real());
+    case Kind::kFloat: return write(Tag::kNumber, scalar.real());
+    case Kind::kComplex: return write(Tag::kComplex, scalar.real(), scalar.imag());
+    default:
+      if (itemsize(scalar.dtype()) < 8) return write(Tag::kNumber, scalar.real());
+      write(Tag::kBigint, scalar.real(), static_cast<uint32_t>(scalar.bits() >> 32),
+            static_cast<uint32_t>(scalar.bits()));
+  }
+}
+
+void Reply::write_tensor(Tensor&& tensor) {
+  // Tensors are numbered through the call's and on through the reply's. Results that share a new
+  // storage follow one another.
+  const std::vector<const Tensor*>& given = request_.tensors();
+  double sibling = -1;
+  if (!tensors_.empty() && shares_memory(tensor, tensors_.back())) {
+    sibling = static_cast<double>(given.size() + tensors_.size() - 1);
+  } else {
+    const auto found = std::ranges::find_if(given, [&](auto* t) { return shares_memory(tensor, *t); });
+    if (found != given.end()) sibling = static_cast<double>(found - given.begin());
+  }
+  write(Tag::kTensor, static_cast<double>(tensor.storage().bytes()), sibling);
+  tensors_.push_back(std::move(tensor));
+}
+
+void Reply::write_argument(const Tensor& tensor, bool gains_owner) {
+  const std::vector<const Tensor*>& given = request_.tensors();
+  const auto index = std::ranges::find(given, &tensor) - given.begin();
+  write(Tag::kArgument, static_cast<double>(index), gains_owner ? 1 : 0);
+}
+
+void Reply::write_error(ErrorKind kind, std::string_view message) {
+  clear();
+  write(Tag::kError, static_cast<double>(kind));
+  write_text(message);
+}
+
+}  // namespace tensorlane::bindings

@@ -1,0 +1,91 @@
+// Values cross the boundary as cells of four doubles in wasm memory; js/wire.ts is the other side.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "ops/argument.h"
+
+namespace tensorlane::bindings {
+
+enum class Tag : uint8_t {
+  kAbsent,
+  kNull,
+  kNumber,        // value
+  kBoolean,       // 0 or 1
+  kBigint,        // nearest double, high 32 bits, low 32 bits; the high bits are NaN if inexact
+  kFloat,         // value
+  kComplex,       // real part, imaginary part
+  kTyped,         // dtype, then a cell with the scalar
+  kText,          // byte count, then cells with the UTF-8
+  kForeign,       // as text, which describes the value
+  kDType,         // index
+  kDevice,        // then the device's name as text
+  kMemoryFormat,  // index
+  kList,          // count, then the items
+  kTensor,        // in a call: address. In a reply: storage bytes, tensor with the same storage
+  kRecord,        // count, then a key and a value for each
+  kArgument,      // the tensor of the call that is returned, and whether it gains an owner
+  kError,         // kind, then the message as text
+};
+
+struct Cell {
+  double tag;
+  double first;
+  double second;
+  double third;
+};
+
+/// One call's arguments, decoded. They borrow from the cells and from this object.
+class Request {
+ public:
+  /// Room for the next call's cells. Growing it keeps those that are already there.
+  Cell* reserve(size_t cells);
+
+  Arguments decode(size_t cell_count, size_t positional_count, size_t named_count);
+
+  /// The call's tensors, in the order in which they were written.
+  const std::vector<const Tensor*>& tensors() const { return tensors_; }
+
+ private:
+  Argument next();
+  Scalar next_scalar();
+  std::string_view next_text();
+  Argument::List next_list(size_t count);
+
+  std::vector<Cell> cells_;
+  const Cell* cursor_ = nullptr;
+  std::vector<Argument> arguments_;
+  std::vector<NamedArgument> named_;
+  std::vector<const Tensor*> tensors_;
+};
+
+/// One call's result. New tensors wait here until JavaScript takes them, in order.
+class Reply {
+ public:
+  explicit Reply(const Request& request) : request_(request) {}
+
+  void clear();
+  const Cell* cells() const { return cells_.data(); }
+
+  void write(Tag tag, double first = 0, double second = 0, double third = 0);
+  void write_text(std::string_view text);
+  void write_scalar(const Scalar& scalar);
+  void write_tensor(Tensor&& tensor);
+  void write_argument(const Tensor& tensor, bool gains_owner);
+  void write_error(ErrorKind kind, std::string_view message);
+
+  void take_tensor(Tensor& into) { into = std::move(tensors_[taken_++]); }
+
+ private:
+  const Request& request_;
+  std::vector<Cell> cells_;
+  std::vector<Tensor> tensors_;
+  size_t taken_ = 0;
+};
+
+}  // namespace tensorlane::bindings

@@ -1,0 +1,42 @@
+// TypeScript signatures for a C++ function, whose arguments go by position or by name.
+
+const isOptional = (parameter) => parameter.nullable || "default" in parameter;
+
+/** `Dims` and other bare names live in types.ts. */
+export const qualify = (type) => type.replace(/\b(?!Tensor\b)[A-Z]\w+/g, "types.$&");
+
+function declare(parameter, optional) {
+  const type = qualify(parameter.type) + (parameter.nullable ? " | null" : "");
+  if (optional) return `${parameter.name}?: ${type}`;
+  return `${parameter.name}: ${type}${isOptional(parameter) ? " | undefined" : ""}`;
+}
+
+function spread({ name, type }) {
+  return type === "Dims" ? `...${name}: number[]` : `...${name}: ${qualify(type)}`;
+}
+
+/** One parameter list for each place at which the arguments by name can take over. */
+export function parameterLists(parameters) {
+  const positional = parameters.filter((parameter) => !parameter.byName);
+  const required = positional.findLastIndex((parameter) => !isOptional(parameter)) + 1;
+  const lists = [];
+  for (let count = required; count <= positional.length; count++) {
+    const given = parameters.slice(0, count).map((parameter) => declare(parameter, false));
+    const named = parameters.slice(count);
+    if (named.length > 0) {
+      const fields = named.map((parameter) => declare(parameter, isOptional(parameter)));
+      given.push(`options${named.every(isOptional) ? "?" : ""}: { ${fields.join("; ")} }`);
+    }
+    lists.push(given.join(", "));
+  }
+  if (positional.at(-1)?.rest) {
+    const leading = positional.slice(0, -1).map((parameter) => declare(parameter, false));
+    lists.push([...leading, spread(positional.at(-1))].join(", "));
+  }
+  return lists;
+}
+
+/** The position of the parameter that a method's receiver fills, or -1. */
+export function receiverOf({ name, overloads }) {
+  return name.includes(".") ? -1 : overloads[0].parameters.findIndex((p) => p.name === "input");
+}

@@ -1,0 +1,51 @@
+#include "exec/copy.h"
+
+#include "exec/program.h"
+
+namespace tensorlane {
+
+void write_elements(const Tensor& target, const Operand& source) {
+  if (!target.has_data()) return;
+  const Tensor* const tensor = source.tensor();
+  if (tensor != nullptr && tensor->dtype() != target.dtype() && tensor->is_contiguous() &&
+      target.is_contiguous() && tensor->numel() == target.numel()) {
+    if (const kernels::Kernel& cast = kernels::cast_kernel(tensor->dtype(), target.dtype())) {
+      const kernels::Source span = {tensor->data(), itemsize(tensor->dtype())};
+      return cast.run(target.mutable_data(), &span, static_cast<size_t>(target.numel()));
+    }
+  }
+  Program program;
+  program.output(tensor != nullptr ? program.input(*tensor)
+                                   : program.constant(*source.scalar(), target.dtype()),
+                 target);
+  program.run(target.shape());
+}
+
+Tensor copy_as(const Tensor& source, ValueType type, MemoryFormat format) {
+  Tensor copy = Tensor::allocate(source.shape(), copy_strides(source.layout(), format), type,
+                                 source.device());
+  write_elements(copy, source);
+  return copy;
+}
+
+bool clobbers(const Tensor& target, const Tensor& source) {
+  if (!may_overlap(target, source)) return false;
+  const bool same_elements =
+      itemsize(target.dtype()) == itemsize(source.dtype()) && target.layout() == source.layout();
+  return !same_elements || may_overlap_itself(target.layout());
+}
+
+Tensor compact_copy(const Tensor& source, DType dtype) {
+  Layout distinct = source.layout();
+  for (size_t dim = 0; dim < distinct.rank(); ++dim) {
+    if (distinct.strides[dim] == 0) distinct.shape[dim] = std::min<int64_t>(distinct.shape[dim], 1);
+  }
+  const Tensor copy = copy_as(source.with_layout(distinct), {dtype, source.is_weak()});
+  Layout expanded = {source.shape(), copy.strides()};
+  for (size_t dim = 0; dim < expanded.rank(); ++dim) {
+    if (source.strides()[dim] == 0) expanded.strides[dim] = 0;
+  }
+  return copy.with_layout(expanded);
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,72 @@
+// Untyped access to memory, for kernels that only move data.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/simd.h"
+
+namespace tensorlane::kernels {
+
+using Bytes = Vec<uint8_t>;
+
+template <size_t kSize>
+using Word = hwy::UnsignedFromSize<kSize>;
+
+template <class T = uint8_t>
+HWY_INLINE Vec<T> load_bytes(const std::byte* from) {
+  return as<T>(load(reinterpret_cast<const uint8_t*>(from)));
+}
+
+/// Stores the first `kCount` bytes of a vector.
+template <size_t kCount = kVectorBytes, class V>
+HWY_INLINE void store_bytes(V value, std::byte* to) {
+  const hn::FixedTag<uint8_t, kCount> part;
+  hn::StoreU(hn::ResizeBitCast(part, as<uint8_t>(value)), part, reinterpret_cast<uint8_t*>(to));
+}
+
+/// One element of `kSize` bytes, repeated over a vector.
+template <size_t kSize>
+HWY_INLINE Bytes load_repeated(const std::byte* element) {
+  if constexpr (kSize == kVectorBytes) {
+    return load_bytes(element);
+  } else {
+    Word<kSize> word = 0;
+    std::memcpy(&word, element, kSize);
+    return as<uint8_t>(splat(word));
+  }
+}
+
+/// Copies a short span. In wasm, `memcpy` is a call into the runtime that costs more than this.
+HWY_INLINE void copy_short(std::byte* to, const std::byte* from, size_t bytes) {
+  if (bytes >= kVectorBytes) {
+    const size_t last = bytes - kVectorBytes;
+    for (size_t i = 0; i < last; i += kVectorBytes) store_bytes(load_bytes(from + i), to + i);
+    store_bytes(load_bytes(from + last), to + last);
+  } else if (bytes >= 8) {
+    std::memcpy(to, from, 8);
+    std::memcpy(to + bytes - 8, from + bytes - 8, 8);
+  } else if (bytes >= 4) {
+    std::memcpy(to, from, 4);
+    std::memcpy(to + bytes - 4, from + bytes - 4, 4);
+  } else if (bytes > 0) {
+    to[0] = from[0];
+    to[bytes / 2] = from[bytes / 2];
+    to[bytes - 1] = from[bytes - 1];
+  }
+}
+
+template <size_t kSize>
+using SizeConstant = std::integral_constant<size_t, kSize>;
+
+/// Calls `function` with the itemsize as a compile-time constant.
+template <size_t kLargest = 16, class Function>
+HWY_INLINE auto with_itemsize(size_t itemsize, Function function) {
+  if constexpr (kLargest > 1) {
+    if (itemsize < kLargest) return with_itemsize<kLargest / 2>(itemsize, function);
+  }
+  return function(SizeConstant<kLargest>());
+}
+
+}  // namespace tensorlane::kernels

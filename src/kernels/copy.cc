@@ -1,0 +1,240 @@
+#include "kernels/copy.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#include "kernels/bytes.h"
+#include "kernels/intrinsics.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+/// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
+constexpr size_t kLongRowBytes = 1024;
+
+/// One copy of elements of `kSize` bytes, and the ways to do it.
+template <size_t kSize>
+struct PlaneCopy {
+  using T = Word<std::min<size_t>(kSize, 8)>;
+  static constexpr auto kStride = static_cast<ptrdiff_t>(kSize);
+  static constexpr size_t kPerVector = kVectorBytes / kSize;
+
+  TargetPlane to;
+  SourcePlane from;
+  size_t rows;
+  size_t columns;
+
+  size_t row_bytes() const { return columns * kSize; }
+
+  PlaneCopy rest(size_t row, size_t column) const {
+    return {to.from(row, column), from.from(row, column), rows - row, columns - column};
+  }
+
+  HWY_NOINLINE void elementwise() const {
+    const PlaneCopy copy = *this;
+    for (size_t row = 0; row < copy.rows; ++row) {
+      std::byte* target = copy.to.at(row, 0);
+      const std::byte* source = copy.from.at(row, 0);
+      for (size_t column = 0; column < copy.columns; ++column) {
+        std::memcpy(target, source, kSize);
+        target += copy.to.column_stride;
+        source += copy.from.column_stride;
+      }
+    }
+  }
+
+  /// Writes each row as whole vectors, the last of which may overlap the one before it.
+  /// `read(row's start, offset)` gives the vector for a byte offset in the target's row.
+  template <class Read>
+  HWY_INLINE void by_vectors(Read read) const {
+    const PlaneCopy copy = *this;
+    const size_t last = row_bytes() - kVectorBytes;
+    for (size_t row = 0; row < copy.rows; ++row) {
+      std::byte* const target = copy.to.at(row, 0);
+      const std::byte* const source = copy.from.at(row, 0);
+      for (size_t i = 0; i < last; i += kVectorBytes) store_bytes(read(source, i), target + i);
+      store_bytes(read(source, last), target + last);
+    }
+  }
+
+  void contiguous_rows() const {
+    for (size_t row = 0; row < rows; ++row) {
+      if (row_bytes() >= kLongRowBytes) {
+        std::memcpy(to.at(row, 0), from.at(row, 0), row_bytes());
+      } else {
+        copy_short(to.at(row, 0), from.at(row, 0), row_bytes());
+      }
+    }
+  }
+
+  void repeated_rows() const {
+    by_vectors([](const std::byte* row, size_t /*offset*/) { return load_repeated<kSize>(row); });
+  }
+
+  void reversed_rows() const {
+    by_vectors([](const std::byte* row, size_t offset) {
+      const Vec<T> backwards = load_bytes<T>(row + kSize - kVectorBytes - offset);
+      return kSize == kVectorBytes ? backwards : hn::Reverse(Tag<T>(), backwards);
+    });
+  }
+
+  /// How many short rows one byte shuffle can gather into a dense target.
+  size_t rows_per_shuffle() const {
+    const auto column_step = static_cast<size_t>(std::abs(from.column_stride));
+    const auto row_step = static_cast<size_t>(std::abs(from.row_stride));
+    if (row_bytes() > kVectorBytes || to.row_stride != static_cast<ptrdiff_t>(row_bytes())) return 0;
+    const size_t row_span = (columns - 1) * column_step + kSize;
+    if (row_span > kVectorBytes) return 0;
+    const size_t fitting = kVectorBytes / row_bytes();
+    return row_step == 0 ? fitting : std::min(fitting, (kVectorBytes - row_span) / row_step + 1);
+  }
+
+  /// Pixels: dropping, reordering or repeating channels. Each store runs over into the next rows.
+  void shuffled_rows(size_t group) const {
+    const SourcePlane first = from;
+    const std::byte* const window = first.at(first.row_stride < 0 ? group - 1 : 0,
+                                             first.column_stride < 0 ? columns - 1 : 0);
+    uint8_t indices[kVectorBytes] = {};
+    uint8_t* index = indices;
+    for (size_t row = 0; row < group; ++row) {
+      for (size_t column = 0; column < columns; ++column) {
+        const auto start = static_cast<size_t>(first.at(row, column) - window);
+        for (size_t byte = 0; byte < kSize; ++byte) *index++ = static_cast<uint8_t>(start + byte);
+      }
+    }
+    const Bytes shuffle = load(indices);
+    const size_t group_bytes = group * row_bytes();
+    const size_t total_bytes = rows * row_bytes();
+    const size_t groups = total_bytes < kVectorBytes ? 0 : (total_bytes - kVectorBytes) / group_bytes + 1;
+    const SourcePlane windows = {window, first.row_stride, 0};
+    std::byte* target = to.data;
+    for (size_t i = 0; i < groups; ++i, target += group_bytes) {
+      store_bytes(swizzle(load_bytes(windows.at(i * group, 0)), shuffle), target);
+    }
+    if (groups * group < rows) rest(groups * group, 0).elementwise();
+  }
+
+  /// Interleaved channels to planes, of which the first `rows` are wanted.
+  template <size_t kChannels>
+  void deinterleave() const {
+    const PlaneCopy copy = *this;
+    size_t column = 0;
+    for (; column + kPerVector <= copy.columns; column += kPerVector) {
+      const auto* pixels = reinterpret_cast<const T*>(copy.from.data + column * kChannels * kSize);
+      std::array<Vec<T>, kChannels> planes;
+      if constexpr (kChannels == 2) {
+        hn::LoadInterleaved2(Tag<T>(), pixels, planes[0], planes[1]);
+      } else if constexpr (kChannels == 3) {
+        hn::LoadInterleaved3(Tag<T>(), pixels, planes[0], planes[1], planes[2]);
+      } else {
+        hn::LoadInterleaved4(Tag<T>(), pixels, planes[0], planes[1], planes[2], planes[3]);
+      }
+      for (size_t row = 0; row < kChannels; ++row) {
+        if (row < copy.rows) store_bytes(planes[row], copy.to.at(row, 0) + column * kSize);
+      }
+    }
+    if (column < columns) rest(0, column).elementwise();
+  }
+
+  /// Planes to interleaved channels.
+  template <size_t kChannels>
+  void interleave() const {
+    const PlaneCopy copy = *this;
+    size_t row = 0;
+    for (; row + kPerVector <= copy.rows; row += kPerVector) {
+      auto* pixels = reinterpret_cast<T*>(copy.to.data + row * kChannels * kSize);
+      const auto plane = [&](size_t i) { return load_bytes<T>(copy.from.at(0, i) + row * kSize); };
+      if constexpr (kChannels == 2) {
+        hn::StoreInterleaved2(plane(0), plane(1), Tag<T>(), pixels);
+      } else if constexpr (kChannels == 3) {
+        hn::StoreInterleaved3(plane(0), plane(1), plane(2), Tag<T>(), pixels);
+      } else {
+        hn::StoreInterleaved4(plane(0), plane(1), plane(2), plane(3), Tag<T>(), pixels);
+      }
+    }
+    if (row < rows) rest(row, 0).elementwise();
+  }
+
+  /// Transposes one square of vectors. Each round interleaves its first half with its second.
+  static HWY_INLINE void transpose_square(TargetPlane target, SourcePlane source) {
+    constexpr size_t kHalf = kPerVector / 2;
+    std::array<Vec<T>, kPerVector> square;
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kPerVector; ++i) square[i] = load_bytes<T>(source.at(0, i));
+    HWY_UNROLL(4)
+    for (size_t round = 1; round < kPerVector; round *= 2) {
+      const auto before = square;
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kHalf; ++i) {
+        square[2 * i] = hn::InterleaveLower(Tag<T>(), before[i], before[i + kHalf]);
+        square[2 * i + 1] = hn::InterleaveUpper(Tag<T>(), before[i], before[i + kHalf]);
+      }
+    }
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kPerVector; ++i) store_bytes(square[i], target.at(i, 0));
+  }
+
+  /// The squares at the edges step back to overlap their neighbours. The inner loop follows the
+  /// source, so that each of its cache lines is used whole before the next is fetched.
+  void transpose() const {
+    const PlaneCopy copy = *this;
+    for (size_t next_column = 0; next_column < copy.columns; next_column += kPerVector) {
+      const size_t column = std::min(next_column, copy.columns - kPerVector);
+      for (size_t next_row = 0; next_row < copy.rows; next_row += kPerVector) {
+        const size_t row = std::min(next_row, copy.rows - kPerVector);
+        transpose_square(copy.to.from(row, column), copy.from.from(row, column));
+      }
+    }
+  }
+
+  /// Handles a source whose rows are adjacent in memory, or that has only one.
+  bool try_transposing() const {
+    if (from.column_stride == 2 * kStride && rows <= 2) {
+      deinterleave<2>();
+    } else if (from.column_stride == 3 * kStride && rows <= 3) {
+      deinterleave<3>();
+    } else if (from.column_stride == 4 * kStride && rows <= 4) {
+      deinterleave<4>();
+    } else if (to.row_stride == 2 * kStride && columns == 2) {
+      interleave<2>();
+    } else if (to.row_stride == 3 * kStride && columns == 3) {
+      interleave<3>();
+    } else if (to.row_stride == 4 * kStride && columns == 4) {
+      interleave<4>();
+    } else if (rows >= kPerVector && columns >= kPerVector) {
+      transpose();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void run() const {
+    constexpr size_t kRowsWorthAShuffle = 8;
+    if (to.column_stride != kStride) return elementwise();
+    if (rows >= kRowsWorthAShuffle) {
+      if (const size_t group = rows_per_shuffle(); group != 0) return shuffled_rows(group);
+    }
+    if (from.column_stride == kStride) return contiguous_rows();
+    if (row_bytes() >= kVectorBytes) {
+      if (from.column_stride == 0) return repeated_rows();
+      if (from.column_stride == -kStride) return reversed_rows();
+    }
+    if constexpr (kSize < kVectorBytes) {
+      if ((rows == 1 || from.row_stride == kStride) && try_transposing()) return;
+    }
+    elementwise();
+  }
+};
+
+}  // namespace
+
+void copy_plane(TargetPlane to, SourcePlane from, size_t rows, size_t columns, size_t itemsize) {
+  with_itemsize(itemsize, [&](auto size) {
+    PlaneCopy<decltype(size)::value>{to, from, rows, columns}.run();
+  });
+}
+
+}  // namespace tensorlane::kernels

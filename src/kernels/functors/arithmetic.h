@@ -1,0 +1,147 @@
+#pragma once
+
+#include <limits>
+#include <type_traits>
+
+#include "kernels/functors/bitwise.h"
+#include "kernels/math/atan.h"
+#include "kernels/math/complex.h"
+#include "kernels/math/complex_pow.h"
+#include "kernels/math/hypot.h"
+#include "kernels/math/logaddexp.h"
+#include "kernels/math/pow.h"
+#include "kernels/op_table.h"
+
+namespace tensorlane::kernels::functors {
+
+struct Add : Signless {
+  using OnBools = BitwiseOr;
+
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return a + b;
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> a, ComplexVec<T> b) const {
+    return {a.re + b.re, a.im + b.im};
+  }
+};
+
+struct Sub : Signless {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return a - b;
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> a, ComplexVec<T> b) const {
+    return {a.re - b.re, a.im - b.im};
+  }
+};
+
+struct Mul : Signless {
+  using OnBools = BitwiseAnd;
+
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return a * b;
+  }
+  HWY_INLINE Vec<uint64_t> operator()(Vec<uint64_t> a, Vec<uint64_t> b) const {
+    return multiply64(a, b);
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> a, ComplexVec<T> b) const {
+    return math::multiply(a, b);
+  }
+};
+
+struct Pow : Signless, Costly {
+  template <class V>
+  HWY_INLINE V operator()(V base, V exponent) const {
+    if constexpr (std::is_integral_v<hn::TFromV<V>>) {
+      return integer_power(base, exponent);
+    } else {
+      return float_power<hn::TFromV<V>>(base, exponent);
+    }
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> base, ComplexVec<T> exponent) const {
+    return math::pow(base, exponent);
+  }
+
+ private:
+  template <class V>
+  static HWY_INLINE V integer_power(V base, V exponent) {
+    using T = hn::TFromV<V>;
+    const V one = constant<T(1)>();
+    V result = hn::IfThenElse(hn::TestBit(exponent, one), base, one);
+    for (;;) {
+      exponent = hn::ShiftRight<1>(exponent);
+      if (hn::AllTrue(Tag<T>(), hn::Eq(exponent, hn::Zero(Tag<T>())))) return result;
+      base = Mul()(base, base);
+      result = Mul()(result, hn::IfThenElse(hn::TestBit(exponent, one), base, one));
+    }
+  }
+
+  /// The commonest exponents take a short cut. Each lane chooses by its own exponent, so a result
+  /// does not depend on its neighbours.
+  template <class T>
+  static HWY_INLINE Vec<T> float_power(Vec<T> base, Vec<T> exponent) {
+    const Mask<T> is_square = hn::Eq(exponent, constant<T(2)>());
+    const Vec<T> square = base * base;
+    if (hn::AllTrue(Tag<T>(), is_square)) return square;
+
+    const Mask<T> is_cube = hn::Eq(exponent, constant<T(3)>());
+    const Vec<T> cube = square * base;
+    if (hn::AllTrue(Tag<T>(), is_cube)) return cube;
+
+    const Mask<T> is_root = hn::Eq(exponent, constant<T(0.5)>());
+    if (hn::AllTrue(Tag<T>(), is_root)) return root<T>(base);
+
+    const Vec<T> general = math::pow<T>(base, exponent);
+    if (hn::AllFalse(Tag<T>(), hn::Or(hn::Or(is_square, is_cube), is_root))) return general;
+    const Vec<T> other = hn::IfThenElse(is_root, root<T>(base), general);
+    return hn::IfThenElse(is_square, square, hn::IfThenElse(is_cube, cube, other));
+  }
+
+  /// Unlike the square root, the power 0.5 is +0 at -0 and +inf at -inf.
+  template <class T>
+  static HWY_INLINE Vec<T> root(Vec<T> base) {
+    const Vec<T> magnitude = hn::Abs(base);
+    const Mask<T> is_infinite = hn::Eq(magnitude, constant<std::numeric_limits<T>::infinity()>());
+    return hn::IfThenElse(is_infinite, magnitude, hn::Abs(hn::Sqrt(base)));
+  }
+};
+
+struct Atan2 : Costly {
+  template <class V>
+  HWY_INLINE V operator()(V y, V x) const {
+    return math::atan2<hn::TFromV<V>>(y, x);
+  }
+};
+
+struct Hypot : Costly {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return math::hypot<hn::TFromV<V>>(a, b);
+  }
+};
+
+struct Copysign {
+  template <class V>
+  HWY_INLINE V operator()(V magnitude, V sign) const {
+    return hn::Or(hn::Abs(magnitude), hn::Xor(sign, hn::Abs(sign)));
+  }
+};
+
+struct Logaddexp : Costly {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return math::logaddexp<hn::TFromV<V>>(a, b);
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> a, ComplexVec<T> b) const {
+    return math::logaddexp(a, b);
+  }
+};
+
+}  // namespace tensorlane::kernels::functors

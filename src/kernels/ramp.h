@@ -1,0 +1,15 @@
+// Evenly spaced values. These write whole vectors, so `out` must be padded.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace tensorlane::kernels {
+
+/// `out[i] = origin + (first_index + i) * step`, so that errors do not add up.
+void ramp(double* out, size_t count, double origin, double step, double first_index);
+
+/// `out[i] = first + i * step`, wrapping.
+void ramp(uint64_t* out, size_t count, uint64_t first, uint64_t step);
+
+}  // namespace tensorlane::kernels

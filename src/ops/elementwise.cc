@@ -1,0 +1,186 @@
+#include "ops/elementwise.h"
+
+#include <array>
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "exec/copy.h"
+#include "exec/lowering.h"
+
+namespace tensorlane {
+namespace {
+
+using Value = Program::Value;
+
+/// The shape and device of a result.
+struct Placement {
+  Dims shape;
+  Device device = Device::cpu();
+  bool all_contiguous = true;
+};
+
+Placement place(std::span<const Operand> operands) {
+  Placement placement;
+  const Tensor* leader = nullptr;  // The tensor that has decided the device so far.
+  for (const Operand& operand : operands) {
+    const Tensor* const tensor = operand.tensor();
+    if (tensor == nullptr) continue;
+    placement.all_contiguous &= tensor->is_contiguous();
+    if (leader == nullptr) {
+      placement.shape = tensor->shape();
+      placement.device = tensor->device();
+      leader = tensor;
+      continue;
+    }
+    if (tensor->shape() != placement.shape) {
+      placement.shape = broadcast_shapes(placement.shape, tensor->shape());
+    }
+    placement.device = common_device(*leader, *tensor);
+    if (tensor->is_meta() || (!leader->is_meta() && tensor->rank() != 0)) leader = tensor;
+  }
+  return placement;
+}
+
+Tensor allocate_result(const Placement& placement, ValueType type,
+                       std::span<const Operand> operands) {
+  if (placement.all_contiguous) return Tensor::allocate(placement.shape, type, placement.device);
+  count_elements(placement.shape);  // Refuses a shape whose strides would overflow.
+  InlineVector<const Layout*, kMaxArity> layouts;
+  for (const Operand& operand : operands) {
+    if (const Tensor* tensor = operand.tensor()) layouts.push_back(&tensor->layout());
+  }
+  const Dims strides = dense_strides_like(placement.shape, layouts);
+  return Tensor::allocate(placement.shape, strides, type, placement.device);
+}
+
+/// Runs the op as one call of its kernel, if the operands are spans or single values that need
+/// no cast.
+bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
+  const DType operating = call.typing.operating;
+  const OpInfo& row = info(call.op);
+  const DType yields = row.result == ResultRule::kBool ? DType::kBool : operating;
+  if (target.dtype() != yields || !target.is_contiguous() || !needs_only_kernel(call)) return false;
+
+  std::array<Repeated, kMaxArity> constants;
+  std::array<kernels::Source, kMaxArity> sources;
+  for (size_t i = 0; i < call.operands.size(); ++i) {
+    const bool is_condition = i == 0 && row.operating == OperatingRule::kSelected;
+    const DType dtype = is_condition ? DType::kBool : operating;
+    if (const Tensor* tensor = call.operands[i].tensor()) {
+      const bool is_span = tensor->is_contiguous() && tensor->numel() == target.numel();
+      if (!is_span || tensor->dtype() != dtype || clobbers(target, *tensor)) return false;
+      sources[i] = {tensor->data(), itemsize(dtype)};
+    } else {
+      constants[i].assign(*call.operands[i].scalar(), dtype);
+      sources[i] = constants[i].source();
+    }
+  }
+  kernels::op_kernel(call.op, operating)
+      .run(target.mutable_data(), sources.data(), static_cast<size_t>(target.numel()));
+  return true;
+}
+
+/// Whether an operand is broadcast so often that it should be cast once, ahead of the loop.
+bool is_worth_casting_first(const Tensor& operand, const Tensor& target, const ElementwiseCall& call) {
+  constexpr int64_t kLarge = 4096;
+  const DType operating = call.typing.operating;
+  return target.numel() >= kLarge && operand.numel() <= target.numel() / 8 &&
+         kind(operating) >= Kind::kFloat && info(call.op).operating != OperatingRule::kCompared &&
+         operand.dtype() != operating && operand.dtype() != DType::kBool;
+}
+
+Value add_to(Program& program, Value value, DType natural, const Tensor& target) {
+  const DType sum = promote_types(natural, target.dtype());
+  // A half float that is added to its own kind is rounded only once, with the sum.
+  if (sum != natural || !is_half(sum)) value = program.cast(program.cast(value, natural), sum);
+  const DType wide = compute_dtype(sum);
+  const Value before = program.cast(program.cast(program.input(target), sum), wide);
+  return program.cast(program.apply(Op::kAdd, before, program.cast(value, wide)), sum);
+}
+
+void run_program(const ElementwiseCall& call, const Tensor& target,
+                 const Destination& destination) {
+  Program program;
+  std::array<Tensor, kMaxArity> copies;
+  std::array<Value, kMaxArity> values{};
+  for (size_t i = 0; i < call.operands.size(); ++i) {
+    const Tensor* tensor = call.operands[i].tensor();
+    if (tensor == nullptr) continue;
+    const bool casts_first = is_worth_casting_first(*tensor, target, call);
+    if (casts_first || clobbers(target, *tensor)) {
+      copies[i] = compact_copy(*tensor, casts_first ? call.typing.operating : tensor->dtype());
+      tensor = &copies[i];
+    }
+    values[i] = program.input(*tensor);
+  }
+  Value value = lower(program, call, values);
+
+  // A guard that failed halfway would leave the caller's tensor half written.
+  if (destination.target() != nullptr && program.has_guards()) program.run_guards(target.shape());
+
+  const DType natural = call.typing.natural;
+  value = destination.accumulate != nullptr ? add_to(program, value, natural, target)
+                                            : program.cast(value, natural);
+  program.output(value, target);
+  program.run(target.shape());
+}
+
+}  // namespace
+
+Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOptions& options) {
+  if (options.alpha && options.alpha->is_bare_number() && options.alpha->kind() == Kind::kInteger) {
+    // The product of two bare integers is one too, and must not wrap either.
+    const Scalar* other = operands[1].scalar();
+    if (other != nullptr && other->is_bare_number() && other->kind() == Kind::kInteger) {
+      const Scalar product = Scalar::from_number(other->real() * options.alpha->real() + 0.0);
+      const Operand folded[] = {operands[0], product};
+      if (product.kind() == Kind::kInteger) {
+        return elementwise(op, folded, {options.dtype, options.destination});
+      }
+    }
+  }
+  const Destination& destination = options.destination;
+  InlineVector<ValueType, kMaxArity> types;
+  for (const Operand& operand : operands) types.push_back(operand.type());
+  const Typing typing =
+      infer_typing(op, types, destination.requested_dtype(options.dtype), options.same_type);
+  const ElementwiseCall call = {op, typing, operands, options.alpha};
+  check_scalars(call);
+
+  const Placement placement = place(operands);
+  const Tensor* const target = destination.target();
+  if (target != nullptr) require_target(*target, placement.shape, typing.natural, placement.device);
+
+  Tensor result = target != nullptr ? *target : allocate_result(placement, typing.result, operands);
+  if (!result.has_data()) return result;
+  if (destination.accumulate != nullptr || !try_single_kernel(call, result)) {
+    run_program(call, result, destination);
+  }
+  return result;
+}
+
+Tensor deliver(const Tensor& result, const Destination& destination) {
+  const Tensor* const target = destination.target();
+  if (target == nullptr) return result;
+  require_target(*target, result.shape(), result.dtype(), result.device());
+  if (destination.accumulate != nullptr) return add(*target, result, {.destination = {target}});
+  write_elements(*target, result);
+  return *target;
+}
+
+Op division_op(std::optional<std::string_view> rounding_mode) {
+  if (!rounding_mode) return Op::kDiv;
+  if (*rounding_mode == "floor") return Op::kFloorDivide;
+  if (*rounding_mode == "trunc") return Op::kTruncDivide;
+  range_error({R"(roundingMode must be "floor" or "trunc", got ")", *rounding_mode, "\""});
+}
+
+Tensor clamp_between(const Operand& input, const std::optional<Operand>& min,
+                     const std::optional<Operand>& max, const ElementwiseOptions& options) {
+  if (min && max) return clamp(input, *min, *max, options);
+  if (min) return maximum(input, *min, options);
+  if (max) return minimum(input, *max, options);
+  type_error({"expected min, max or both"});
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,89 @@
+#include "shape/dims.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "base/error.h"
+
+namespace tensorlane {
+
+void require_rank(size_t rank) {
+  if (rank > kMaxRank) range_error({"a tensor has at most ", kMaxRank, " dims, got ", rank});
+}
+
+int64_t count_elements(const Dims& shape) {
+  // Zeros are left out of the check, since an empty tensor's strides must not overflow either.
+  double nonzero_product = 1;
+  bool empty = false;
+  for (const int64_t size : shape) {
+    if (size < 0) range_error({"the shape ", shape, " has a negative size"});
+    empty |= size == 0;
+    nonzero_product *= static_cast<double>(std::max<int64_t>(size, 1));
+  }
+  if (nonzero_product > kMaxSize) range_error({"the shape ", shape, " has too many elements"});
+  return empty ? 0 : static_cast<int64_t>(nonzero_product);
+}
+
+size_t wrap_dim(int64_t dim, size_t rank) {
+  const auto count = static_cast<int64_t>(std::max<size_t>(rank, 1));
+  if (dim < -count || dim >= count) {
+    range_error({"dim ", dim, " is out of range; expected ", -count, " to ", count - 1});
+  }
+  return static_cast<size_t>(dim < 0 ? dim + count : dim);
+}
+
+Dims wrap_dims(const Dims& dims, size_t rank) {
+  Dims wrapped;
+  for (const int64_t dim : dims) {
+    const auto index = static_cast<int64_t>(wrap_dim(dim, rank));
+    if (wrapped.contains(index)) range_error({"dim ", index, " appears twice in ", dims});
+    wrapped.push_back(index);
+  }
+  return wrapped;
+}
+
+int64_t wrap_index(int64_t index, int64_t size, size_t dim) {
+  if (index < -size || index >= size) {
+    range_error({"index ", index, " is out of range for dim ", dim, " of size ", size});
+  }
+  return index < 0 ? index + size : index;
+}
+
+Dims broadcast_shapes(const Dims& a, const Dims& b) {
+  const Dims& shorter = a.size() < b.size() ? a : b;
+  Dims result = a.size() < b.size() ? b : a;
+  const size_t leading = result.size() - shorter.size();
+  for (size_t i = 0; i < shorter.size(); ++i) {
+    int64_t& size = result[leading + i];
+    if (size == 1) {
+      size = shorter[i];
+    } else if (shorter[i] != 1 && shorter[i] != size) {
+      range_error({"cannot broadcast ", a, " with ", b});
+    }
+  }
+  return result;
+}
+
+Dims resolve_shape(const Dims& shape, int64_t numel) {
+  Dims resolved = shape;
+  int64_t* inferred = nullptr;
+  for (int64_t& size : resolved) {
+    if (size != -1) continue;
+    if (inferred != nullptr) range_error({"only one size may be -1, got ", shape});
+    inferred = &size;
+    size = 1;
+  }
+  const int64_t known = count_elements(resolved);
+  const bool fits = inferred != nullptr ? known != 0 && numel % known == 0 : known == numel;
+  if (!fits) range_error({"the shape ", shape, " does not fit ", numel, " elements"});
+  if (inferred != nullptr) *inferred = numel / known;
+  return resolved;
+}
+
+void append_text(std::string& text, const Dims& dims) {
+  text += "[";
+  for (size_t i = 0; i < dims.size(); ++i) append_text(text, {i == 0 ? "" : ", ", dims[i]});
+  text += "]";
+}
+
+}  // namespace tensorlane

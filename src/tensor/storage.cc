@@ -1,0 +1,51 @@
+#include "tensor/storage.h"
+
+#include <cstdlib>
+#include <new>
+
+#include "base/error.h"
+#include "kernels/kernel.h"
+
+namespace tensorlane {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kLargeBytes = size_t{16} << 10;
+
+// Leaves room for the header, the padding and the allocator's own rounding.
+constexpr uint64_t kMaxBytes = SIZE_MAX - (size_t{1} << 20);
+
+ReclaimHook reclaim = nullptr;
+
+[[noreturn]] void out_of_memory(int64_t bytes) {
+  range_error({"out of memory: cannot allocate ", bytes, " bytes",
+               sizeof(size_t) == 4 ? "; one op can use at most 4 GiB" : ""});
+}
+
+}  // namespace
+
+void set_reclaim_hook(ReclaimHook hook) { reclaim = hook; }
+
+Storage::Storage(int64_t bytes) {
+  if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
+  const auto size = static_cast<size_t>(bytes);
+  if (size >= kLargeBytes && reclaim != nullptr) reclaim(size, false);
+
+  // Header and data share one allocation, aligned by hand: a freed block then fits the next
+  // request of its size exactly and is reused while warm, which `aligned_alloc` would prevent.
+  const size_t total = sizeof(Block) + kCacheLine + size + kernels::kStepBytes;
+  void* memory = std::malloc(total);
+  while (memory == nullptr) {
+    if (reclaim == nullptr || !reclaim(size, true)) out_of_memory(bytes);
+    memory = std::malloc(total);
+  }
+  std::byte* const after_header = static_cast<std::byte*>(memory) + sizeof(Block);
+  const size_t misalignment = reinterpret_cast<uintptr_t>(after_header) % kCacheLine;
+  block_ = new (memory) Block{{1}, size, after_header + (kCacheLine - misalignment)};
+}
+
+void Storage::release() {
+  if (block_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) std::free(block_);
+}
+
+}  // namespace tensorlane
