@@ -23,7 +23,7 @@ target_link_options(
   # Loading is synchronous, from bytes that the bundle holds; this glue runs in Node as well.
   -sWASM_ASYNC_COMPILATION=0
   -sENVIRONMENT=web,worker
-  -sINCOMING_MODULE_JS_API=instantiateWasm
+  -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
   # No `eval`, so that a strict content security policy is met.
   -sDYNAMIC_EXECUTION=0
   -sEMBIND_AOT

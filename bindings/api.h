@@ -75,7 +75,7 @@ class Api {
     std::vector<Slot> slots;
     const char* result;
     AnyFunction function;
-    Invoker invoke;  // Null for a raw function.
+    Invoker invoke;     // Null for a raw function.
     bool has_overload;  // Whether the next definition has the same name.
   };
 
@@ -83,31 +83,34 @@ class Api {
 
   template <class T>
   static constexpr Kind kind_of() {
-    return {&Parameter<T>::kType, requires { Parameter<T>::kOptional; },
-            std::is_same_v<T, Target> || std::is_same_v<T, OptionalTarget>};
+    return {&Parameter<T>::kType, requires {Parameter<T>::kOptional;
   }
-
-  template <class R, class... Parameters>
-  void define_pointer(std::string_view name, std::initializer_list<Name> names,
-                      R (*function)(Parameters...)) {
-    static_assert(sizeof...(Parameters) <= kMaxParameters);
-    static constexpr Kind kKinds[] = {kind_of<std::remove_cvref_t<Parameters>>()..., {}};
-    const Invoker invoke = [](AnyFunction any, const Argument* const* given, Reply& reply) {
-      [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-        const auto typed = reinterpret_cast<R (*)(Parameters...)>(any);
-        Result<R>::write(reply,
-                         typed(Parameter<std::remove_cvref_t<Parameters>>::convert(*given[kIndex])...));
-      }(std::index_sequence_for<Parameters...>());
-    };
-    add(name, names, {kKinds, sizeof...(Parameters)}, Result<R>::kTypeScript,
-        reinterpret_cast<AnyFunction>(function), invoke);
-  }
-
-  void add(std::string_view name, std::initializer_list<Name> names, std::span<const Kind> kinds,
-           const char* result, AnyFunction function, Invoker invoke);
-
-  std::vector<Definition> definitions_;
+  , std::is_same_v<T, Target> || std::is_same_v<T, OptionalTarget>
 };
+}  // namespace tensorlane::bindings
+
+template <class R, class... Parameters>
+void define_pointer(std::string_view name, std::initializer_list<Name> names,
+                    R (*function)(Parameters...)) {
+  static_assert(sizeof...(Parameters) <= kMaxParameters);
+  static constexpr Kind kKinds[] = {kind_of<std::remove_cvref_t<Parameters>>()..., {}};
+  const Invoker invoke = [](AnyFunction any, const Argument* const* given, Reply& reply) {
+    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      const auto typed = reinterpret_cast<R (*)(Parameters...)>(any);
+      Result<R>::write(
+          reply, typed(Parameter<std::remove_cvref_t<Parameters>>::convert(*given[kIndex])...));
+    }(std::index_sequence_for<Parameters...>());
+  };
+  add(name, names, {kKinds, sizeof...(Parameters)}, Result<R>::kTypeScript,
+      reinterpret_cast<AnyFunction>(function), invoke);
+}
+
+void add(std::string_view name, std::initializer_list<Name> names, std::span<const Kind> kinds,
+         const char* result, AnyFunction function, Invoker invoke);
+
+std::vector<Definition> definitions_;
+}
+;
 
 /// A file in api/ adds its functions with `const Family kFamily([](Api& api) { ... });`.
 struct Family {

@@ -20,7 +20,8 @@ std::string describe_dtypes() {
 std::string describe_ops() {
   std::string json;
   for (const OpInfo& op : kOps) {
-    append_text(json, {json.empty() ? "[" : ",", R"({"name":")", op.name, R"(","arity":)", op.arity, "}"});
+    append_text(
+        json, {json.empty() ? "[" : ",", R"({"name":")", op.name, R"(","arity":)", op.arity, "}"});
   }
   return json + "]";
 }

@@ -85,7 +85,8 @@ double restore(Tensor& tensor, uintptr_t sibling, double storage_bytes) {
     Layout layout = {{}, {}, static_cast<int64_t>(field[3])};
     const auto rank = static_cast<size_t>(field[4]);
     for (size_t dim = 0; dim < rank; ++dim) {
-      layout.push_dim(static_cast<int64_t>(field[5 + dim]), static_cast<int64_t>(field[5 + rank + dim]));
+      layout.push_dim(static_cast<int64_t>(field[5 + dim]),
+                      static_cast<int64_t>(field[5 + rank + dim]));
     }
     // Only now: allocating may evict other tensors, which overwrites the fields.
     const Storage storage =
@@ -113,12 +114,15 @@ EMSCRIPTEN_BINDINGS(tensorlane) {
   emscripten::class_<Tensor>("Tensor")
       .constructor<>()
       .function("binary", binary)
-      .function("take", +[](Tensor& self) { reply.take_tensor(self); })
+      .function(
+          "take", +[](Tensor& self) { reply.take_tensor(self); })
       .function("reset", &Tensor::reset)
       .function("saveLayout", save_layout)
       .function("restore", restore)
-      .function("address", +[](const Tensor& self) { return address_of(&self); })
-      .function("storageAddress", +[](const Tensor& self) { return address_of(self.storage().data()); });
+      .function(
+          "address", +[](const Tensor& self) { return address_of(&self); })
+      .function(
+          "storageAddress", +[](const Tensor& self) { return address_of(self.storage().data()); });
 
   function("call", call);
   function("reserveCells", reserve_cells);

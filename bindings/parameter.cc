@@ -42,11 +42,15 @@ Operand Parameter<Operand>::convert(const Argument& argument) {
 }
 
 const ParameterType Parameter<Scalar>::kType = {"Scalar", "a scalar", holds<Scalar>};
-const Scalar& Parameter<Scalar>::convert(const Argument& argument) { return *argument.as<Scalar>(); }
+const Scalar& Parameter<Scalar>::convert(const Argument& argument) {
+  return *argument.as<Scalar>();
+}
 
 const ParameterType Parameter<bool>::kType = {
     "boolean", "a boolean", [](const Argument& value) { return value.is_scalar_of(Kind::kBool); }};
-bool Parameter<bool>::convert(const Argument& argument) { return argument.as<Scalar>()->bits() != 0; }
+bool Parameter<bool>::convert(const Argument& argument) {
+  return argument.as<Scalar>()->bits() != 0;
+}
 
 const ParameterType Parameter<int64_t>::kType = {"number", "a whole number", is_real};
 int64_t Parameter<int64_t>::convert(const Argument& argument) {
@@ -59,7 +63,9 @@ int64_t Parameter<int64_t>::convert(const Argument& argument) {
 }
 
 const ParameterType Parameter<double>::kType = {"number", "a number", is_real};
-double Parameter<double>::convert(const Argument& argument) { return argument.as<Scalar>()->real(); }
+double Parameter<double>::convert(const Argument& argument) {
+  return argument.as<Scalar>()->real();
+}
 
 const ParameterType Parameter<std::string_view>::kType = {"string", "a string",
                                                           holds<std::string_view>};
@@ -80,16 +86,18 @@ Dims Parameter<Dims>::convert(const Argument& argument) {
 }
 
 const ParameterType Parameter<DType>::kType = {
-    "DTypeLike", "a dtype or its name",
-    [](const Argument& argument) { return argument.is<DType>() || argument.is<std::string_view>(); }};
+    "DTypeLike", "a dtype or its name", [](const Argument& argument) {
+      return argument.is<DType>() || argument.is<std::string_view>();
+    }};
 DType Parameter<DType>::convert(const Argument& argument) {
   const auto* name = argument.as<std::string_view>();
   return name != nullptr ? parse_dtype(*name) : *argument.as<DType>();
 }
 
 const ParameterType Parameter<Device>::kType = {
-    "DeviceLike", "a device or its name",
-    [](const Argument& argument) { return argument.is<Device>() || argument.is<std::string_view>(); }};
+    "DeviceLike", "a device or its name", [](const Argument& argument) {
+      return argument.is<Device>() || argument.is<std::string_view>();
+    }};
 Device Parameter<Device>::convert(const Argument& argument) {
   const auto* name = argument.as<std::string_view>();
   return name != nullptr ? Device::parse(*name) : *argument.as<Device>();

@@ -19,7 +19,8 @@ struct Result<Tensor> {
   static void write(Reply& reply, Tensor&& tensor) { reply.write_tensor(std::move(tensor)); }
 };
 
-/// What `to()` and `contiguous()` return: the input itself, with one more owner, if it is unchanged.
+/// What `to()` and `contiguous()` return: the input itself, with one more owner, if it is
+/// unchanged.
 struct Converted {
   const Tensor& input;
   Tensor result;
@@ -29,7 +30,8 @@ template <>
 struct Result<Converted> {
   static constexpr const char* kTypeScript = "Tensor";
   static void write(Reply& reply, Converted&& converted) {
-    if (converted.result.is_same(converted.input)) return reply.write_argument(converted.input, true);
+    if (converted.result.is_same(converted.input))
+      return reply.write_argument(converted.input, true);
     reply.write_tensor(std::move(converted.result));
   }
 };

@@ -63,7 +63,8 @@ Scalar Request::next_scalar() {
     case Tag::kTyped: return next_scalar().tagged(static_cast<DType>(count_of(cell)));
     default:
       if (std::isnan(cell.second)) return Scalar::from_bigint(cell.first, 0, false);
-      const uint64_t bits = static_cast<uint64_t>(cell.second) << 32 | static_cast<uint64_t>(cell.third);
+      const uint64_t bits =
+          static_cast<uint64_t>(cell.second) << 32 | static_cast<uint64_t>(cell.third);
       return Scalar::from_bigint(cell.first, bits, true);
   }
 }
@@ -127,7 +128,8 @@ void Reply::write_tensor(Tensor&& tensor) {
   if (!tensors_.empty() && shares_memory(tensor, tensors_.back())) {
     sibling = static_cast<double>(given.size() + tensors_.size() - 1);
   } else {
-    const auto found = std::ranges::find_if(given, [&](auto* t) { return shares_memory(tensor, *t); });
+    const auto found =
+        std::ranges::find_if(given, [&](auto* t) { return shares_memory(tensor, *t); });
     if (found != given.end()) sibling = static_cast<double>(found - given.begin());
   }
   write(Tag::kTensor, static_cast<double>(tensor.storage().bytes()), sibling);

@@ -24,6 +24,8 @@ await esbuild.build({
   bundle: true,
   format: "esm",
   target: "es2022",
+  // Bundlers would look for the wasm file that the unused part of the glue names by URL.
+  define: { "import.meta.url": '""' },
   minifySyntax: true,
   minifyWhitespace: true,
 });

@@ -30,9 +30,10 @@ const Family kFamily([](Api& api) {
     return Converted{input, contiguous(input, format.value_or(MemoryFormat::kContiguous))};
   });
   /// Whether the elements are in row-major order, or in `memoryFormat`, without gaps.
-  api.define("isContiguous", {"input", "*", "memoryFormat"}, [](const Tensor& input, Format format) {
-    return is_contiguous(input.layout(), format.value_or(MemoryFormat::kContiguous));
-  });
+  api.define("isContiguous", {"input", "*", "memoryFormat"},
+             [](const Tensor& input, Format format) {
+               return is_contiguous(input.layout(), format.value_or(MemoryFormat::kContiguous));
+             });
   /// A copy with a storage of its own.
   api.define("clone", {"input", "*", "memoryFormat"}, [](const Tensor& input, Format format) {
     return clone(input, format.value_or(MemoryFormat::kPreserve));
@@ -47,7 +48,8 @@ const Family kFamily([](Api& api) {
   });
   api.define("#requireLendable", {"input"}, [](const Tensor& input) {
     input.data();  // Refuses meta.
-    if (!input.is_contiguous()) range_error({"the tensor is not contiguous; call contiguous() first"});
+    if (!input.is_contiguous())
+      range_error({"the tensor is not contiguous; call contiguous() first"});
     return true;
   });
 });

@@ -67,9 +67,10 @@ const Family kFamily([](Api& api) {
              });
 
   // JavaScript writes the elements of an allocated tensor, and then has it finished.
-  api.define("#allocate", {"shape", "dtype", "numel"}, [](const Dims& shape, DType dtype, int64_t numel) {
-    return Tensor::allocate(resolve_shape(shape, numel), {dtype});
-  });
+  api.define("#allocate", {"shape", "dtype", "numel"},
+             [](const Dims& shape, DType dtype, int64_t numel) {
+               return Tensor::allocate(resolve_shape(shape, numel), {dtype});
+             });
   api.define("#normalizeBools", {"input"}, [](Target input) {
     normalize_bools(input.tensor);
     return input.tensor;

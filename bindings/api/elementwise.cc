@@ -59,10 +59,10 @@ void define_binary(Api& api, Op op, const std::string& name) {
                  return binary(op, a, b, chosen);
                });
   } else {
-    api.define(name, {"input", "other", "*", "dtype", "out", "accumulate", op},
-               [](Operand a, Operand b, OptionalDType dtype, OptionalTarget out,
-                  OptionalTarget accumulate,
-                  Op op) { return binary(op, a, b, options(dtype, out, accumulate)); });
+    api.define(
+        name, {"input", "other", "*", "dtype", "out", "accumulate", op},
+        [](Operand a, Operand b, OptionalDType dtype, OptionalTarget out, OptionalTarget accumulate,
+           Op op) { return binary(op, a, b, options(dtype, out, accumulate)); });
   }
   api.define(name + "_", {"input", "other", op},
              [](Target a, Operand b, Op op) { return binary(op, a.tensor, b, in_place(a)); });

@@ -88,11 +88,12 @@ const Family kFamily([](Api& api) {
   api.define("#is", {"dtype", "className"},
              [](DType dtype, std::string_view name) { return is(dtype, parse_type_class(name)); });
   // The dtype of a new typed scalar: the given one, checked, or the default for the value.
-  api.define("#scalarDType", {"value", "dtype"}, [](const Scalar& value, std::optional<DType> dtype) {
-    if (dtype) return value.with_dtype(*dtype).dtype();
-    value.require_in_range(value.dtype());
-    return value.dtype();
-  });
+  api.define("#scalarDType", {"value", "dtype"},
+             [](const Scalar& value, std::optional<DType> dtype) {
+               if (dtype) return value.with_dtype(*dtype).dtype();
+               value.require_in_range(value.dtype());
+               return value.dtype();
+             });
 });
 
 }  // namespace

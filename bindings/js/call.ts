@@ -17,7 +17,9 @@ export function isAlive(handle: Handle): boolean {
 
 export function requireAlive(name: string, handle: Handle): Handle {
   if (isAlive(handle)) return handle;
-  throw new Error(`${name}: the tensor has been disposed, by dispose(), using or the end of a scope`);
+  throw new Error(
+    `${name}: the tensor has been disposed, by dispose(), using or the end of a scope`,
+  );
 }
 
 /** The C++ tensor behind a handle, moved back in if it was evicted, and pinned for this call. */
@@ -74,7 +76,12 @@ export function callInternal(
 }
 
 /** The short way to a binary op without options. */
-export function callBinary(name: string, op: number, input: Tensor, other: Tensor | number): Tensor {
+export function callBinary(
+  name: string,
+  op: number,
+  input: Tensor,
+  other: Tensor | number,
+): Tensor {
   enter(name);
   const first = resident(name, handleOf(input)).pointer;
   const isNumber = typeof other === "number";

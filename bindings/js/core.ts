@@ -43,18 +43,8 @@ function decodeHex(hex: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-function load(): Core {
-  const wasm = new WebAssembly.Module(decodeHex(wasmHex));
-  const module = {
-    instantiateWasm(
-      imports: WebAssembly.Imports,
-      receive: (instance: WebAssembly.Instance, wasm: WebAssembly.Module) => void,
-    ): void {
-      receive(new WebAssembly.Instance(wasm, imports), wasm);
-    },
-  };
-  createModule(module);
-  return module as unknown as Core;
-}
-
-export const core: Core = load();
+// Nothing is fetched. `locateFile` only keeps the glue from building a URL for the binary.
+export const core = createModule({
+  wasmBinary: decodeHex(wasmHex),
+  locateFile: (name: string) => name,
+}) as Core;

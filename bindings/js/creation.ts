@@ -41,9 +41,12 @@ function dtypeOfArray(value: unknown): DType | undefined {
 
 /** @internal A new tensor that holds a copy of these bytes. */
 export function copyIn(name: string, view: ArrayBufferView, dtype: DType, shape: unknown): Tensor {
-  const bytes = view.byteLength === 0 ? [] : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  const bytes =
+    view.byteLength === 0 ? [] : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   if (bytes.length % dtype.itemsize !== 0) {
-    throw new RangeError(`${name}: ${bytes.length} bytes are not a whole number of ${dtype} elements`);
+    throw new RangeError(
+      `${name}: ${bytes.length} bytes are not a whole number of ${dtype} elements`,
+    );
   }
   const count = bytes.length / dtype.itemsize;
   const tensor = callInternal("allocate", name, [shape ?? count, dtype, count]) as Tensor;
@@ -53,7 +56,12 @@ export function copyIn(name: string, view: ArrayBufferView, dtype: DType, shape:
 }
 
 /** @internal Converts a tensor that nothing else holds, and frees it unless it is the result. */
-export function convertOwned(name: string, owned: Tensor, dtype?: DType, device?: DeviceLike): Tensor {
+export function convertOwned(
+  name: string,
+  owned: Tensor,
+  dtype?: DType,
+  device?: DeviceLike,
+): Tensor {
   if ((dtype === undefined || dtype === owned.dtype) && device === undefined) return owned;
   try {
     return callInternal("to", name, [owned, device, dtype]) as Tensor;
@@ -99,7 +107,12 @@ function fromNested(data: unknown, wanted: DType | undefined, options: TensorOpt
   const count = shape.reduce((a, b) => a * b, survey.complex ? 2 : 1);
   const values = staging.endsWith("int64") ? new BigInt64Array(count) : new Float64Array(count);
   flattenInto(values, rows, shape, survey.complex);
-  const exact = copyIn("tensor", values, dtypeNamed(staging), options.shape ?? (isScalar ? [] : shape));
+  const exact = copyIn(
+    "tensor",
+    values,
+    dtypeNamed(staging),
+    options.shape ?? (isScalar ? [] : shape),
+  );
   return convertOwned("tensor", exact, dtype, options.device);
 }
 
@@ -151,7 +164,9 @@ export function fromBytes(
   checkOptions("fromBytes", options, ["dtype", "shape"]);
   const view = bytes instanceof ArrayBuffer ? new DataView(bytes) : bytes;
   if (!ArrayBuffer.isView(view)) {
-    throw new TypeError(`fromBytes: expected a typed array or an ArrayBuffer, got ${describe(bytes)}`);
+    throw new TypeError(
+      `fromBytes: expected a typed array or an ArrayBuffer, got ${describe(bytes)}`,
+    );
   }
   const dtype = callInternal("dtype", "fromBytes", [options.dtype]) as DType;
   return copyIn("fromBytes", view, dtype, options.shape);

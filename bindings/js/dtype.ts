@@ -65,7 +65,8 @@ export class KnownDType implements DType {
 
 /** @internal */
 export const dtypes: readonly DType[] = dtypeTable.map(
-  ({ name, itemsize, numpyCode }, index) => new KnownDType(index, name, itemsize, numpyCode || null),
+  ({ name, itemsize, numpyCode }, index) =>
+    new KnownDType(index, name, itemsize, numpyCode || null),
 );
 
 /** @internal */

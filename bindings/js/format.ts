@@ -85,7 +85,8 @@ function formatValues(tensor: Tensor): string {
     if (dims > 1) return `[${parts.join(`,${"\n".repeat(dims - 1)}${margin}`)}]`;
     const perLine = Math.max(1, Math.floor((LINE_WIDTH - indent) / (width + 2)));
     const lines: string[] = [];
-    for (let i = 0; i < parts.length; i += perLine) lines.push(parts.slice(i, i + perLine).join(", "));
+    for (let i = 0; i < parts.length; i += perLine)
+      lines.push(parts.slice(i, i + perLine).join(", "));
     return `[${lines.join(`,\n${margin}`)}]`;
   };
   return layOut(shown, tensor.ndim, PREFIX.length);

@@ -1,9 +1,9 @@
 // `ImageData` in and out.
 import { copyIn } from "./creation.js";
 import { dtypeNamed } from "./dtype.js";
+import { full } from "./generated/ops.js";
 import { describe } from "./guard.js";
 import { scope } from "./memory/scope.js";
-import { full } from "./generated/ops.js";
 import { defineMethod } from "./op.js";
 import { requireTensor } from "./read.js";
 import type { Tensor } from "./tensor.js";
@@ -27,7 +27,9 @@ export interface ImageMethods {
 export function fromImageData(image: Pixels): Tensor {
   const { data, width, height } = image ?? {};
   if (!ArrayBuffer.isView(data) || data.BYTES_PER_ELEMENT !== 1) {
-    throw new TypeError(`fromImageData: expected an ImageData of 8-bit pixels, got ${describe(image)}`);
+    throw new TypeError(
+      `fromImageData: expected an ImageData of 8-bit pixels, got ${describe(image)}`,
+    );
   }
   return copyIn("fromImageData", data, dtypeNamed("uint8"), [height, width, 4]);
 }
@@ -56,5 +58,7 @@ defineMethod("toImageData", function () {
     );
   }
   const data = new Uint8ClampedArray(rgbaBytes(this).buffer);
-  return typeof ImageData === "function" ? new ImageData(data, width, height) : { data, width, height };
+  return typeof ImageData === "function"
+    ? new ImageData(data, width, height)
+    : { data, width, height };
 });

@@ -8,7 +8,9 @@ import { isTensor } from "./tensor.js";
 const MAX_RANK = 16;
 const MAX_ELEMENTS = 2 ** 31 - 1;
 
-export function isTypedArray(value: unknown): value is ArrayBufferView & ArrayLike<number | bigint> {
+export function isTypedArray(
+  value: unknown,
+): value is ArrayBufferView & ArrayLike<number | bigint> {
   return ArrayBuffer.isView(value) && !(value instanceof DataView);
 }
 
@@ -21,7 +23,8 @@ function toElement(value: unknown): Element {
   if (type === "number" || type === "bigint" || type === "boolean") return value as Element;
   if (value instanceof Complex) return value;
   if (value instanceof TypedScalar) return value.valueOf() as Element;
-  if (isSequence(value)) throw new RangeError("tensor: the nesting is ragged: some items are deeper");
+  if (isSequence(value))
+    throw new RangeError("tensor: the nesting is ragged: some items are deeper");
   const got = isTensor(value) ? "a tensor; join tensors with tl.stack" : describe(value);
   throw new TypeError(`tensor: expected a number, bigint, boolean or complex number, got ${got}`);
 }
@@ -35,7 +38,9 @@ export function shapeOf(data: unknown): number[] {
     }
   }
   if (shape.reduce((count, size) => count * Math.max(size, 1), 1) > MAX_ELEMENTS) {
-    throw new RangeError(`tensor: a cpu tensor has at most ${MAX_ELEMENTS} elements, got [${shape}]`);
+    throw new RangeError(
+      `tensor: a cpu tensor has at most ${MAX_ELEMENTS} elements, got [${shape}]`,
+    );
   }
   return shape;
 }
@@ -49,7 +54,9 @@ export function forEachRow(
 ): void {
   if (!isSequence(data) || data.length !== shape[dim]) {
     const got = isSequence(data) ? data.length : describe(data);
-    throw new RangeError(`tensor: the nesting is ragged: expected ${shape[dim]} items in dim ${dim}, got ${got}`);
+    throw new RangeError(
+      `tensor: the nesting is ragged: expected ${shape[dim]} items in dim ${dim}, got ${got}`,
+    );
   }
   if (dim === shape.length - 1) visit(data, shape[dim]);
   else for (let i = 0; i < shape[dim]; i++) forEachRow(data[i], shape, visit, dim + 1);
@@ -112,7 +119,8 @@ export function flattenInto(
       const item = row[i];
       const element = typeof item === "number" ? item : toElement(item);
       if (!(values instanceof Float64Array)) {
-        values[next++] = typeof element === "bigint" ? element : BigInt(Math.trunc(Number(element)));
+        values[next++] =
+          typeof element === "bigint" ? element : BigInt(Math.trunc(Number(element)));
       } else if (typeof element === "object") {
         values[next++] = element.re;
         values[next++] = element.im;

@@ -3,7 +3,7 @@ import { call, callBinary } from "./call.js";
 import { isTensor, Tensor } from "./tensor.js";
 
 /** The generated declarations give each op its precise type. */
-export type Untyped = (...args: never[]) => never;
+export type Untyped = (...args: never[]) => unknown;
 
 type Implementation = (args: unknown[]) => unknown;
 
@@ -14,7 +14,10 @@ function named<F>(name: string, fn: F): F {
   return Object.defineProperty(fn, "name", { value: name });
 }
 
-export function defineMethod(name: string | symbol, method: (this: Tensor, ...args: never[]) => unknown): void {
+export function defineMethod(
+  name: string | symbol,
+  method: (this: Tensor, ...args: never[]) => unknown,
+): void {
   const value = named(String(name), method);
   Object.defineProperty(Tensor.prototype, name, { value, writable: true, configurable: true });
 }
@@ -30,7 +33,7 @@ export function defineOp(name: string, receiver: number, run: Implementation): U
       return run([...args.slice(0, receiver), this, ...args.slice(receiver)]);
     });
   }
-  return named(name, (...args: unknown[]) => run(args)) as Untyped;
+  return named(name, (...args: unknown[]) => run(args));
 }
 
 /** An op that is the C++ function with this index. */

@@ -55,7 +55,9 @@ function copyOut<T>(name: string, array: { byteLength: number; slice(): T }): T 
   try {
     return array.slice();
   } catch (cause) {
-    throw new RangeError(`${name}: out of memory: cannot allocate ${array.byteLength} bytes`, { cause });
+    throw new RangeError(`${name}: out of memory: cannot allocate ${array.byteLength} bytes`, {
+      cause,
+    });
   }
 }
 

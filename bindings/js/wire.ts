@@ -75,7 +75,11 @@ const cellsForText = (bytes: number) => Math.floor(bytes / CELL_BYTES) + 1;
 function writeText(tag: Tag, text: string): void {
   const maxBytes = 3 * text.length;
   reserve(1 + cellsForText(maxBytes));
-  const bytes = core.stringToUTF8(text, 8 * requestStart + CELL_BYTES * (written + 1), maxBytes + 1);
+  const bytes = core.stringToUTF8(
+    text,
+    8 * requestStart + CELL_BYTES * (written + 1),
+    maxBytes + 1,
+  );
   writeCell(tag, bytes);
   written += cellsForText(bytes);
 }

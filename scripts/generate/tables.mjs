@@ -7,10 +7,7 @@ import { fail, root } from "../lib/run.mjs";
 
 async function describeModule(wasmFolder) {
   const { default: createModule } = await import(pathToFileURL(join(wasmFolder, "core.mjs")));
-  const wasm = new WebAssembly.Module(readFileSync(join(wasmFolder, "core.wasm")));
-  const core = await createModule({
-    instantiateWasm: (imports, receive) => receive(new WebAssembly.Instance(wasm, imports), wasm),
-  });
+  const core = createModule({ wasmBinary: readFileSync(join(wasmFolder, "core.wasm")) });
   return JSON.parse(core.describe());
 }
 

@@ -31,7 +31,7 @@ function declareFunction(definition, ops) {
       : `nativeOp("${name}", ${receiverOf(definition)}, ${index})`;
   return [
     `/** ${overloads[0].doc} */`,
-    `const ${localName(name)} = ${maker} as unknown as {`,
+    `const ${localName(name)} = ${maker} as {`,
     ...signatures(definition, ""),
     "};",
   ];
@@ -61,7 +61,10 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   mkdirSync(folder, { recursive: true });
   write("module.js", readFileSync(join(wasmFolder, "core.mjs"), "utf8"));
   write("module.d.ts", "export default function createModule(module: object): unknown;");
-  write("wasm.js", `export const wasmHex = "${readFileSync(join(wasmFolder, "core.wasm"), "hex")}";`);
+  write(
+    "wasm.js",
+    `export const wasmHex = "${readFileSync(join(wasmFolder, "core.wasm"), "hex")}";`,
+  );
   write("wasm.d.ts", "export const wasmHex: string;");
   write(
     "tables.ts",

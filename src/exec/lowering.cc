@@ -42,7 +42,8 @@ class Lowering {
  private:
   Value load(size_t index, DType dtype) {
     const Scalar* scalar = call_.operands[index].scalar();
-    return scalar != nullptr ? program_.constant(*scalar, dtype) : program_.cast(values_[index], dtype);
+    return scalar != nullptr ? program_.constant(*scalar, dtype)
+                             : program_.cast(values_[index], dtype);
   }
 
   Value load_fitting(size_t index) {
@@ -181,7 +182,8 @@ bool needs_only_kernel(const ElementwiseCall& call) {
     if (scalar == nullptr) continue;
     if (is_comparison && is_integral(operating) && !scalar->fits(operating)) return false;
     if (is_comparison && call.operands[0].tensor() == call.operands[1].tensor()) return false;
-    if (is_integral(operating) && scalar->is_bare_number() && row.check != Check::kNone) return false;
+    if (is_integral(operating) && scalar->is_bare_number() && row.check != Check::kNone)
+      return false;
   }
   return !is_integral(operating) || row.check == Check::kNone || row.check == Check::kOverflow;
 }

@@ -37,7 +37,8 @@ void Repeated::assign(const Scalar& value, DType dtype) {
   const bool is_integer = value.kind() <= Kind::kInteger &&
                           value.fits(value.is_negative() ? DType::kInt64 : DType::kUint64);
   // Every target is little-endian, so an integer's first bytes are its wrapped value.
-  if (is_integer && kind(dtype) == Kind::kInteger) return repeat(*this, value.bits(), itemsize(dtype));
+  if (is_integer && kind(dtype) == Kind::kInteger)
+    return repeat(*this, value.bits(), itemsize(dtype));
 
   Repeated exact;
   DType exact_dtype = DType::kFloat64;
@@ -135,7 +136,8 @@ void Program::output(Value value, const Tensor& tensor) {
   value = cast(value, tensor.dtype());
   is_copy_ = instructions_.empty() && operands_.size() == 1 && slots_.size() == 1;
   if (slots_[value.id].origin != Origin::kComputed) {
-    value = add_instruction(kernels::cast_kernel(value.dtype, value.dtype), {&value, 1}, value.dtype);
+    value =
+        add_instruction(kernels::cast_kernel(value.dtype, value.dtype), {&value, 1}, value.dtype);
   }
   // The instruction that computes the value now writes it straight to the tensor.
   slots_[value.id].origin = Origin::kOperand;

@@ -22,7 +22,8 @@ constexpr size_t kTransposedTileBytes = size_t{16} << 10;
 
 size_t widest_itemsize(const Program& program) {
   size_t widest = 1;
-  for (const Program::Slot& slot : program.slots()) widest = std::max<size_t>(widest, slot.itemsize);
+  for (const Program::Slot& slot : program.slots())
+    widest = std::max<size_t>(widest, slot.itemsize);
   return widest;
 }
 
@@ -213,7 +214,8 @@ void TileRunner::run(const Pointers& pointers, size_t rows, size_t columns) {
 void TileRunner::begin_line(const Pointers& pointers, size_t line) {
   for (size_t i = 0; i < streams_.size(); ++i) {
     Stream& stream = streams_[i];
-    const std::byte* const row = kernels::SourcePlane{pointers[i], stream.row_stride, 0}.at(line, 0);
+    const std::byte* const row =
+        kernels::SourcePlane{pointers[i], stream.row_stride, 0}.at(line, 0);
     kernels::Source& block = blocks_[stream.slot];
     if (stream.access == Access::kDirect) {
       block = {row, stream.itemsize};
@@ -236,7 +238,8 @@ void TileRunner::run_block(size_t count) {
     // A result's block is a register or an output, both of which are writable.
     auto* const out = const_cast<std::byte*>(blocks_[instruction.result].data);
     if (instruction.kernel == nullptr) {
-      if (kernels::any_outside(sources[0], result.itemsize, sources[1].data, sources[2].data, count)) {
+      if (kernels::any_outside(sources[0], result.itemsize, sources[1].data, sources[2].data,
+                               count)) {
         raise(instruction.fault, instruction.fault_dtype);
       }
     } else if (result.origin == Origin::kComputed) {
@@ -261,7 +264,8 @@ void run_in_tiles(const Program& program, const Dims& shape) {
   if (direct) {
     from = {nullptr, loops[1].strides[0], loops[0].strides[0]};
     to = {nullptr, loops[1].strides[1], loops[0].strides[1]};
-    const bool reads_in_order = std::abs(int64_t{from.column_stride}) <= ptrdiff_t(operands[0].itemsize);
+    const bool reads_in_order =
+        std::abs(int64_t{from.column_stride}) <= ptrdiff_t(operands[0].itemsize);
     if (reads_in_order || tile.rows == 1) tile = {rows, columns, false};
   }
 
@@ -269,7 +273,8 @@ void run_in_tiles(const Program& program, const Dims& shape) {
   step_by(loops[1], tile.rows, operands.size());
   Odometer odometer(loops, operands);
   for (size_t remaining = count_iterations(loops); remaining != 0; --remaining) {
-    const size_t tile_columns = std::min(tile.columns, columns - odometer.position(0) * tile.columns);
+    const size_t tile_columns =
+        std::min(tile.columns, columns - odometer.position(0) * tile.columns);
     const size_t tile_rows = std::min(tile.rows, rows - odometer.position(1) * tile.rows);
     if (direct) {
       from.data = odometer.pointers()[0];

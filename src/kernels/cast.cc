@@ -107,11 +107,13 @@ constexpr Kernel make_cast() {
     if constexpr (real_dtype(dtype_of<From>()) != real_dtype(dtype_of<To>())) {
       return {};
     } else {
-      return Map<std::conditional_t<ComplexNumber<To>, WithZeroImaginary, RealPart>, From, 1>::kKernel;
+      return Map<std::conditional_t<ComplexNumber<To>, WithZeroImaginary, RealPart>, From,
+                 1>::kKernel;
     }
   } else if constexpr (kBetweenIntegers) {
     // Only the sign of a source that is widened affects the bits.
-    using Source = std::conditional_t<(sizeof(From) < sizeof(To)), From, std::make_unsigned_t<From>>;
+    using Source =
+        std::conditional_t<(sizeof(From) < sizeof(To)), From, std::make_unsigned_t<From>>;
     return RealCast<Source, std::make_unsigned_t<To>>::kKernel;
   } else {
     return RealCast<From, To>::kKernel;

@@ -84,7 +84,8 @@ struct PlaneCopy {
   size_t rows_per_shuffle() const {
     const auto column_step = static_cast<size_t>(std::abs(from.column_stride));
     const auto row_step = static_cast<size_t>(std::abs(from.row_stride));
-    if (row_bytes() > kVectorBytes || to.row_stride != static_cast<ptrdiff_t>(row_bytes())) return 0;
+    if (row_bytes() > kVectorBytes || to.row_stride != static_cast<ptrdiff_t>(row_bytes()))
+      return 0;
     const size_t row_span = (columns - 1) * column_step + kSize;
     if (row_span > kVectorBytes) return 0;
     const size_t fitting = kVectorBytes / row_bytes();
@@ -94,8 +95,8 @@ struct PlaneCopy {
   /// Pixels: dropping, reordering or repeating channels. Each store runs over into the next rows.
   void shuffled_rows(size_t group) const {
     const SourcePlane first = from;
-    const std::byte* const window = first.at(first.row_stride < 0 ? group - 1 : 0,
-                                             first.column_stride < 0 ? columns - 1 : 0);
+    const std::byte* const window =
+        first.at(first.row_stride < 0 ? group - 1 : 0, first.column_stride < 0 ? columns - 1 : 0);
     uint8_t indices[kVectorBytes] = {};
     uint8_t* index = indices;
     for (size_t row = 0; row < group; ++row) {
@@ -107,7 +108,8 @@ struct PlaneCopy {
     const Bytes shuffle = load(indices);
     const size_t group_bytes = group * row_bytes();
     const size_t total_bytes = rows * row_bytes();
-    const size_t groups = total_bytes < kVectorBytes ? 0 : (total_bytes - kVectorBytes) / group_bytes + 1;
+    const size_t groups =
+        total_bytes < kVectorBytes ? 0 : (total_bytes - kVectorBytes) / group_bytes + 1;
     const SourcePlane windows = {window, first.row_stride, 0};
     std::byte* target = to.data;
     for (size_t i = 0; i < groups; ++i, target += group_bytes) {

@@ -18,7 +18,9 @@ struct Plane {
                                          column * static_cast<size_t>(column_stride));
   }
 
-  Plane from(size_t row, size_t column) const { return {at(row, column), row_stride, column_stride}; }
+  Plane from(size_t row, size_t column) const {
+    return {at(row, column), row_stride, column_stride};
+  }
 };
 
 using SourcePlane = Plane<const std::byte>;

@@ -134,8 +134,9 @@ class Map {
     std::array<Source, kArity> sources;
     for (size_t i = 0; i < kArity; ++i) sources[i] = given[i];
     for (; steps != 0; --steps, out += kStep * Out::kItemsize) {
-      const auto compute = [&](size_t group)
-                               TENSORLANE_INLINE_LAMBDA { return apply(sources, group, Operands()); };
+      const auto compute = [&](size_t group) TENSORLANE_INLINE_LAMBDA {
+        return apply(sources, group, Operands());
+      };
       Out::template write<kGroups>(out, compute);
       for (Source& source : sources) source.data += source.stride * kStep;
     }

@@ -16,7 +16,8 @@ namespace {
 
 Tensor allocate(const Dims& shape, DType fallback, const CreationOptions& options) {
   count_elements(shape);  // Refuses a shape whose strides would overflow.
-  const Dims strides = format_strides(shape, options.memory_format.value_or(MemoryFormat::kContiguous));
+  const Dims strides =
+      format_strides(shape, options.memory_format.value_or(MemoryFormat::kContiguous));
   const Device device = options.device.value_or(Device::cpu()).require_usable();
   return Tensor::allocate(shape, strides, {options.dtype.value_or(fallback)}, device);
 }
@@ -64,7 +65,8 @@ Tensor integer_arange(const Scalar& start, const Scalar& end, const Scalar& step
   const bool forward = !step.is_negative();
   const auto low = static_cast<int64_t>((forward ? start : end).bits());
   const auto high = static_cast<int64_t>((forward ? end : start).bits());
-  const uint64_t distance = high > low ? static_cast<uint64_t>(high) - static_cast<uint64_t>(low) : 0;
+  const uint64_t distance =
+      high > low ? static_cast<uint64_t>(high) - static_cast<uint64_t>(low) : 0;
   const uint64_t count = divide_rounding_up(distance, forward ? step.bits() : 0 - step.bits());
   if (count > kMaxSize) range_error({count, " elements are too many"});
 
@@ -72,7 +74,8 @@ Tensor integer_arange(const Scalar& start, const Scalar& end, const Scalar& step
   for (const Scalar* bound : {&start, &end, &step}) dtype = promote_types(dtype, bound->dtype());
   if (count != 0) {
     const Scalar last = static_cast<int64_t>(start.bits() + (count - 1) * step.bits());
-    for (const Scalar& extreme : {start, last}) extreme.require_in_range(options.dtype.value_or(dtype));
+    for (const Scalar& extreme : {start, last})
+      extreme.require_in_range(options.dtype.value_or(dtype));
   }
   Tensor result = allocate({static_cast<int64_t>(count)}, dtype, options);
   generate<int64_t>(result, [&](int64_t* block, int64_t index, size_t length) {
@@ -93,7 +96,9 @@ Tensor full(const Dims& shape, const Scalar& value, const CreationOptions& optio
   return filled(allocate(shape, dtype, options), value);
 }
 
-Tensor zeros(const Dims& shape, const CreationOptions& options) { return full(shape, 0.0, options); }
+Tensor zeros(const Dims& shape, const CreationOptions& options) {
+  return full(shape, 0.0, options);
+}
 
 Tensor ones(const Dims& shape, const CreationOptions& options) { return full(shape, 1.0, options); }
 
@@ -105,7 +110,9 @@ Tensor full_like(const Tensor& input, const Scalar& value, const CreationOptions
   return filled(allocate_like(input, options), value);
 }
 
-Tensor scalar_tensor(const Scalar& value) { return filled(Tensor::allocate({}, value.type()), value); }
+Tensor scalar_tensor(const Scalar& value) {
+  return filled(Tensor::allocate({}, value.type()), value);
+}
 
 Tensor eye(int64_t rows, int64_t columns, const CreationOptions& options) {
   Tensor matrix = zeros({rows, columns}, options);

@@ -81,7 +81,8 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
 }
 
 /// Whether an operand is broadcast so often that it should be cast once, ahead of the loop.
-bool is_worth_casting_first(const Tensor& operand, const Tensor& target, const ElementwiseCall& call) {
+bool is_worth_casting_first(const Tensor& operand, const Tensor& target,
+                            const ElementwiseCall& call) {
   constexpr int64_t kLarge = 4096;
   const DType operating = call.typing.operating;
   return target.numel() >= kLarge && operand.numel() <= target.numel() / 8 &&

@@ -34,21 +34,21 @@ Tensor clamp_between(const Operand& input, const std::optional<Operand>& min,
                      const std::optional<Operand>& max, const ElementwiseOptions& options = {});
 
 // One function per row of the op table, such as `add(a, b, {.dtype = DType::kFloat64})`.
-#define TENSORLANE_OP_1(id, function)                                                  \
-  inline Tensor function(const Operand& a, const ElementwiseOptions& options = {}) {   \
-    return elementwise(Op::k##id, {&a, 1}, options);                                   \
+#define TENSORLANE_OP_1(id, function)                                                \
+  inline Tensor function(const Operand& a, const ElementwiseOptions& options = {}) { \
+    return elementwise(Op::k##id, {&a, 1}, options);                                 \
   }
-#define TENSORLANE_OP_2(id, function)                                                  \
-  inline Tensor function(const Operand& a, const Operand& b,                           \
-                         const ElementwiseOptions& options = {}) {                     \
-    const Operand operands[] = {a, b};                                                 \
-    return elementwise(Op::k##id, operands, options);                                  \
+#define TENSORLANE_OP_2(id, function)                              \
+  inline Tensor function(const Operand& a, const Operand& b,       \
+                         const ElementwiseOptions& options = {}) { \
+    const Operand operands[] = {a, b};                             \
+    return elementwise(Op::k##id, operands, options);              \
   }
-#define TENSORLANE_OP_3(id, function)                                                  \
-  inline Tensor function(const Operand& a, const Operand& b, const Operand& c,         \
-                         const ElementwiseOptions& options = {}) {                     \
-    const Operand operands[] = {a, b, c};                                              \
-    return elementwise(Op::k##id, operands, options);                                  \
+#define TENSORLANE_OP_3(id, function)                                          \
+  inline Tensor function(const Operand& a, const Operand& b, const Operand& c, \
+                         const ElementwiseOptions& options = {}) {             \
+    const Operand operands[] = {a, b, c};                                      \
+    return elementwise(Op::k##id, operands, options);                          \
   }
 #define OP(id, function, name, arity, ...) TENSORLANE_OP_##arity(id, function)
 #include "schema/elementwise_ops.def"

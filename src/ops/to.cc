@@ -26,7 +26,8 @@ bool accepts(Slot slot, const Argument& value, bool by_name) {
   const bool is_null = value.is<Argument::Null>();
   const bool is_text = value.is<std::string_view>();
   switch (slot) {
-    case kDevice: return is_null || is_text || value.is<Device>() || value.is_scalar_of(Kind::kInteger);
+    case kDevice:
+      return is_null || is_text || value.is<Device>() || value.is_scalar_of(Kind::kInteger);
     case kDType: return is_null || value.is<DType>() || (by_name && is_text);
     case kTensor: return value.tensor() != nullptr || value.is<Scalar>();
     case kMemoryFormat: return is_null || value.is<MemoryFormat>();
@@ -63,7 +64,8 @@ bool match(Form form, const Arguments& arguments, Filled& filled) {
     append_text(given, {given.empty() ? "" : ", ", value});
     const auto* text = value.as<std::string_view>();
     if (text != nullptr && names_a_dtype(*text)) {
-      hint = join({"\nA positional string is a device; for the dtype, pass tl.", parse_dtype(*text)});
+      hint =
+          join({"\nA positional string is a device; for the dtype, pass tl.", parse_dtype(*text)});
     }
   }
   for (const auto& [name, value] : arguments.named) {
@@ -100,7 +102,9 @@ Conversion parse_to(const Arguments& arguments, CopySlot copy_slot) {
     type_error({"copy is not accepted here, only by a tensor's to()"});
   }
   const auto given = [&](Slot slot) { return filled[slot] != nullptr && !filled[slot]->is_none(); };
-  const auto flag = [&](Slot slot) { return given(slot) && filled[slot]->as<Scalar>()->bits() != 0; };
+  const auto flag = [&](Slot slot) {
+    return given(slot) && filled[slot]->as<Scalar>()->bits() != 0;
+  };
 
   Conversion conversion = {.non_blocking = flag(kNonBlocking), .copy = flag(kCopy)};
   if (given(kDevice)) conversion.device = read_device(*filled[kDevice]);
@@ -122,7 +126,8 @@ Tensor to(const Tensor& input, const Conversion& conversion) {
   const Device device = conversion.device ? conversion.device->require_usable() : input.device();
   const ValueType type = conversion.dtype ? ValueType{*conversion.dtype} : input.type();
   const MemoryFormat format = conversion.memory_format.value_or(MemoryFormat::kPreserve);
-  const bool has_format = format == MemoryFormat::kPreserve || is_contiguous(input.layout(), format);
+  const bool has_format =
+      format == MemoryFormat::kPreserve || is_contiguous(input.layout(), format);
   if (!conversion.copy && has_format && type == input.type() && device == input.device()) {
     return input;
   }
@@ -138,6 +143,8 @@ Tensor contiguous(const Tensor& input, MemoryFormat format) {
   return to(input, {.memory_format = format});
 }
 
-Tensor clone(const Tensor& input, MemoryFormat format) { return copy_as(input, input.type(), format); }
+Tensor clone(const Tensor& input, MemoryFormat format) {
+  return copy_as(input, input.type(), format);
+}
 
 }  // namespace tensorlane

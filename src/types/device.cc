@@ -29,7 +29,8 @@ int64_t parse_index(std::string_view digits, std::string_view text) {
 
 Device Device::parse(std::string_view text) {
   const size_t colon = text.find(':');
-  const auto type = static_cast<size_t>(std::ranges::find(kTypeNames, text.substr(0, colon)) - kTypeNames.begin());
+  const auto type = static_cast<size_t>(std::ranges::find(kTypeNames, text.substr(0, colon)) -
+                                        kTypeNames.begin());
   if (type == kTypeNames.size()) {
     if (names_a_dtype(text)) {
       range_error({"\"", text, "\" is not a device; for the dtype, pass tl.", parse_dtype(text)});

@@ -32,7 +32,8 @@ std::optional<DType> find_dtype(std::string_view text) {
 
 DType parse_dtype(std::string_view text) {
   if (const std::optional<DType> dtype = find_dtype(text)) return *dtype;
-  type_error({"\"", text, R"(" is not a dtype; expected a name like "float32" or a code like "f4")"});
+  type_error(
+      {"\"", text, R"(" is not a dtype; expected a name like "float32" or a code like "f4")"});
 }
 
 bool names_a_dtype(std::string_view text) { return find_dtype(text).has_value(); }

@@ -12,20 +12,52 @@ bool x64_mode = false;
 // The lattice's nodes, each after all that promote to it. The least upper bound of a set is
 // therefore the first node that lies above all of its members.
 enum Node : uint8_t {
-  kB1, kWeakInt, kU1, kI1, kU2, kI2, kU4, kI4, kU8, kI8,  // Bool and integers.
-  kWeakFloat, kF2, kBf2, kF4, kF8,                        // Floats.
-  kWeakComplex, kC8, kC16, kNodeCount,                    // Complex numbers.
+  kB1,
+  kWeakInt,
+  kU1,
+  kI1,
+  kU2,
+  kI2,
+  kU4,
+  kI4,
+  kU8,
+  kI8,  // Bool and integers.
+  kWeakFloat,
+  kF2,
+  kBf2,
+  kF4,
+  kF8,  // Floats.
+  kWeakComplex,
+  kC8,
+  kC16,
+  kNodeCount,  // Complex numbers.
 };
 
 constexpr std::pair<Node, Node> kEdges[] = {
-    {kB1, kWeakInt},   {kWeakInt, kU1},    {kWeakInt, kI1},
-    {kU1, kU2},        {kU1, kI2},         {kI1, kI2},
-    {kU2, kU4},        {kU2, kI4},         {kI2, kI4},
-    {kU4, kU8},        {kU4, kI8},         {kI4, kI8},
-    {kU8, kWeakFloat}, {kI8, kWeakFloat},  {kWeakFloat, kF2},
-    {kWeakFloat, kBf2}, {kWeakFloat, kWeakComplex}, {kF2, kF4},
-    {kBf2, kF4},       {kF4, kF8},         {kF4, kC8},
-    {kF8, kC16},       {kWeakComplex, kC8}, {kC8, kC16},
+    {kB1, kWeakInt},
+    {kWeakInt, kU1},
+    {kWeakInt, kI1},
+    {kU1, kU2},
+    {kU1, kI2},
+    {kI1, kI2},
+    {kU2, kU4},
+    {kU2, kI4},
+    {kI2, kI4},
+    {kU4, kU8},
+    {kU4, kI8},
+    {kI4, kI8},
+    {kU8, kWeakFloat},
+    {kI8, kWeakFloat},
+    {kWeakFloat, kF2},
+    {kWeakFloat, kBf2},
+    {kWeakFloat, kWeakComplex},
+    {kF2, kF4},
+    {kBf2, kF4},
+    {kF4, kF8},
+    {kF4, kC8},
+    {kF8, kC16},
+    {kWeakComplex, kC8},
+    {kC8, kC16},
 };
 
 constexpr auto kUpperBounds = [] {

@@ -50,7 +50,9 @@ export function scope<T>(fn: () => T): T {
 export function keep<T extends object>(value: T): T {
   refuseIfBlocked("keep");
   if (!isTensor(value) && !Array.isArray(value) && !isPlainObject(value)) {
-    throw new TypeError(`keep: expected a tensor, or an array or object of them, got ${describe(value)}`);
+    throw new TypeError(
+      `keep: expected a tensor, or an array or object of them, got ${describe(value)}`,
+    );
   }
   const handles = tensorsIn(value).map((tensor) => requireAlive("keep", handleOf(tensor)));
   for (const handle of handles) passToProgram(handle);

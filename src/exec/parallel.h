@@ -1,0 +1,28 @@
+// Splits large work into tasks that may run on several threads.
+#pragma once
+
+#include <cstddef>
+
+namespace tensorlane {
+
+/// A borrowed function of a task's index.
+struct Task {
+  void (*run)(const void* function, size_t index);
+  const void* function;
+};
+
+void run_tasks(size_t count, Task task);
+
+/// Calls `function(index)` once for each index below `count`, in any order and perhaps at the same
+/// time. It must not throw, allocate, copy a `Tensor` or call `parallel_for`, and may keep up to
+/// 512 KiB of scratch on its stack. How work is cut into tasks must not depend on the number of
+/// threads wherever it could affect a result. A task should take about 20 microseconds or more.
+template <class Function>
+void parallel_for(size_t count, const Function& function) {
+  const auto run = [](const void* erased, size_t index) {
+    (*static_cast<const Function*>(erased))(index);
+  };
+  run_tasks(count, {run, &function});
+}
+
+}  // namespace tensorlane
