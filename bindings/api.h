@@ -83,34 +83,32 @@ class Api {
 
   template <class T>
   static constexpr Kind kind_of() {
-    return {&Parameter<T>::kType, requires {Parameter<T>::kOptional;
+    constexpr bool kIsOptional = requires { Parameter<T>::kOptional; };
+    constexpr bool kIsTarget = std::is_same_v<T, Target> || std::is_same_v<T, OptionalTarget>;
+    return {&Parameter<T>::kType, kIsOptional, kIsTarget};
   }
-  , std::is_same_v<T, Target> || std::is_same_v<T, OptionalTarget>
+
+  template <class R, class... Parameters>
+  void define_pointer(std::string_view name, std::initializer_list<Name> names,
+                      R (*function)(Parameters...)) {
+    static_assert(sizeof...(Parameters) <= kMaxParameters);
+    static constexpr Kind kKinds[] = {kind_of<std::remove_cvref_t<Parameters>>()..., {}};
+    const Invoker invoke = [](AnyFunction any, const Argument* const* given, Reply& reply) {
+      [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+        const auto typed = reinterpret_cast<R (*)(Parameters...)>(any);
+        Result<R>::write(
+            reply, typed(Parameter<std::remove_cvref_t<Parameters>>::convert(*given[kIndex])...));
+      }(std::index_sequence_for<Parameters...>());
+    };
+    add(name, names, {kKinds, sizeof...(Parameters)}, Result<R>::kTypeScript,
+        reinterpret_cast<AnyFunction>(function), invoke);
+  }
+
+  void add(std::string_view name, std::initializer_list<Name> names, std::span<const Kind> kinds,
+           const char* result, AnyFunction function, Invoker invoke);
+
+  std::vector<Definition> definitions_;
 };
-}  // namespace tensorlane::bindings
-
-template <class R, class... Parameters>
-void define_pointer(std::string_view name, std::initializer_list<Name> names,
-                    R (*function)(Parameters...)) {
-  static_assert(sizeof...(Parameters) <= kMaxParameters);
-  static constexpr Kind kKinds[] = {kind_of<std::remove_cvref_t<Parameters>>()..., {}};
-  const Invoker invoke = [](AnyFunction any, const Argument* const* given, Reply& reply) {
-    [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-      const auto typed = reinterpret_cast<R (*)(Parameters...)>(any);
-      Result<R>::write(
-          reply, typed(Parameter<std::remove_cvref_t<Parameters>>::convert(*given[kIndex])...));
-    }(std::index_sequence_for<Parameters...>());
-  };
-  add(name, names, {kKinds, sizeof...(Parameters)}, Result<R>::kTypeScript,
-      reinterpret_cast<AnyFunction>(function), invoke);
-}
-
-void add(std::string_view name, std::initializer_list<Name> names, std::span<const Kind> kinds,
-         const char* result, AnyFunction function, Invoker invoke);
-
-std::vector<Definition> definitions_;
-}
-;
 
 /// A file in api/ adds its functions with `const Family kFamily([](Api& api) { ... });`.
 struct Family {

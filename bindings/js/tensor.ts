@@ -33,7 +33,6 @@ export interface Tensor
  * An n-dimensional array. Make one with `tl.tensor`, `tl.zeros` and the like. It never has to be
  * freed, though `dispose`, `using` and `tl.scope` make loops faster.
  */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: each interface's module adds its methods
 export class Tensor {
   readonly #handle: Handle;
   #shape: readonly number[] | undefined;
