@@ -59,8 +59,19 @@ export function toolchain() {
   return { prefix, env };
 }
 
+/** The package itself runs on any Node 20, but Vite does not. */
+function requireNodeVersion() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) return;
+  fail(
+    `Building tensorlane needs Node 20.19+ or 22.12+, and this is ${process.versions.node}.\n` +
+      "Get a newer one at https://nodejs.org/en/download",
+  );
+}
+
 /** Runs `npm ci` in a package's folder, unless its lock file is already installed. */
 export function installNodePackages(folder = root) {
+  requireNodeVersion();
   const wanted = digest(readFileSync(join(folder, "package-lock.json")));
   const stamp = join(folder, "node_modules", ".installed");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
