@@ -7,17 +7,11 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { build } from "vite";
 import { launchBrowser, openPage } from "../../scripts/lib/browser.mjs";
+import { assertPrintsComments, examplesIn } from "../../scripts/lib/examples.mjs";
 import { root } from "../../scripts/lib/run.mjs";
 import { serveFolder } from "../../scripts/lib/serve.mjs";
 
-const [, example] = readFileSync(join(root, "README.md"), "utf8").match(/^```js\n(.*?)^```/ms);
-const comments = [...example.matchAll(/console\.log\(.*?\);\s*\/\/ (.*)/g)].map(([, text]) => text);
-
-/** Consoles differ in where they put spaces and line breaks. */
-function assertPrintsComments(output) {
-  assert.ok(comments.length > 0, "the example shows no output");
-  assert.equal(output.replace(/\s/g, ""), comments.join("").replace(/\s/g, ""));
-}
+const [{ code: example }] = examplesIn("README.md");
 
 describe("the packed tarball", { timeout: 180_000 }, () => {
   const app = mkdtempSync(join(tmpdir(), "tensorlane-"));
@@ -54,17 +48,17 @@ describe("the packed tarball", { timeout: 180_000 }, () => {
   });
 
   test("runs the example in Node", () => {
-    assertPrintsComments(inApp(process.execPath, "example.js"));
+    assertPrintsComments(example, inApp(process.execPath, "example.js"));
   });
 
   test("runs the example from a plain module script", async (t) => {
-    assertPrintsComments((await outcomeOf(t, app, "plain.html")).join("\n"));
+    assertPrintsComments(example, (await outcomeOf(t, app, "plain.html")).join("\n"));
   });
 
   test("runs the example in a Vite-built worker, which answers its first message", async (t) => {
     await build({ root: app, configFile: false, logLevel: "error" });
     const { logged, doubled } = await outcomeOf(t, join(app, "dist"), "");
-    assertPrintsComments(logged.join("\n"));
+    assertPrintsComments(example, logged.join("\n"));
     assert.deepEqual(doubled, [2, 4, 6]);
   });
 });
