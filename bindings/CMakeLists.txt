@@ -4,14 +4,20 @@ set_target_properties(core PROPERTIES SUFFIX .mjs)
 target_include_directories(core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PRIVATE tensorlane embind)
 
-# Outside the kernels, a loop that copies a few dims must stay a loop: as `memory.copy` it becomes
-# a call into the runtime. Small code matters more there than unrolled code.
-set(glue_options -Os -fno-vectorize -fno-slp-vectorize "SHELL:-mllvm -disable-loop-idiom-all")
+# Outside the kernels, copying a few dims or a small struct must not become `memory.copy`, which is
+# a call into the runtime. Small code matters more there than unrolled code, except on the way that
+# every op takes.
+set(glue_options -Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mno-bulk-memory-opt
+                 "SHELL:-mllvm -disable-loop-idiom-all")
 target_compile_options(core PRIVATE ${glue_options})
 target_compile_options(tensorlane PRIVATE ${glue_options})
-file(GLOB_RECURSE kernel_sources ${PROJECT_SOURCE_DIR}/src/kernels/*.cc)
+set(src ${PROJECT_SOURCE_DIR}/src)
+file(GLOB_RECURSE kernel_sources ${src}/kernels/*.cc)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
-                            PROPERTIES COMPILE_OPTIONS -O2)
+                            PROPERTIES COMPILE_OPTIONS "-O2;-funroll-loops;-mbulk-memory-opt")
+file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/ops/elementwise.cc)
+set_source_files_properties(${hot_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(module.cc wire.cc PROPERTIES COMPILE_OPTIONS -O2)
 
 target_link_options(
   core

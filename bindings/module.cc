@@ -1,6 +1,7 @@
 // The embind surface: the `Tensor` class that JavaScript pools, and the one entry for calls.
 #include <emscripten/bind.h>
 #include <emscripten/em_js.h>
+#include <emscripten/em_macros.h>
 
 #include <array>
 #include <new>
@@ -45,37 +46,6 @@ double guarded(Work work) {
   return kFailed;
 }
 
-uintptr_t call(size_t function, size_t cells, size_t positional, size_t named) {
-  guarded([&] {
-    reply.clear();
-    api().call(function, request.decode(cells, positional, named), reply);
-    return 0;
-  });
-  return address_of(reply.cells());
-}
-
-/// The commonest call skips the cells: a binary op on two tensors, or on a tensor and a number if
-/// `other` is 0. Returns the size of the result's storage.
-double binary(Tensor& result, int op, uintptr_t input, uintptr_t other, double number) {
-  return guarded([&] {
-    const Operand operands[] = {
-        tensor_at(input), other != 0 ? Operand(tensor_at(other)) : Scalar::from_number(number)};
-    result = elementwise(static_cast<Op>(op), operands);
-    return static_cast<double>(result.storage().bytes());
-  });
-}
-
-void save_layout(const Tensor& tensor) {
-  double* field = layout_fields.data();
-  *field++ = static_cast<double>(tensor.dtype());
-  *field++ = tensor.is_weak() ? 1 : 0;
-  *field++ = tensor.is_meta() ? 1 : 0;
-  *field++ = static_cast<double>(tensor.layout().offset);
-  *field++ = static_cast<double>(tensor.rank());
-  for (const int64_t size : tensor.shape()) *field++ = static_cast<double>(size);
-  for (const int64_t stride : tensor.strides()) *field++ = static_cast<double>(stride);
-}
-
 /// The reverse of `save_layout`, on the storage of `sibling` or, if that is 0, on a new one.
 double restore(Tensor& tensor, uintptr_t sibling, double storage_bytes) {
   return guarded([&] {
@@ -106,6 +76,54 @@ void on_failed_allocation() {
 
 }  // namespace
 
+// Every op passes through these. They are plain exports, since embind's dispatch would add a
+// third to the time of a small op.
+extern "C" {
+
+EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t positional,
+                                      size_t named) {
+  guarded([&] {
+    reply.clear();
+    api().call(function, request.decode(cells, positional, named), reply);
+    return 0;
+  });
+  return reply.cells();
+}
+
+/// The commonest call skips the cells: a binary op on two tensors, or on a tensor and a number if
+/// `other` is null. Returns the size of the result's storage.
+EMSCRIPTEN_KEEPALIVE double binary(Tensor* result, int op, const Tensor* input, const Tensor* other,
+                                   double number) {
+  static constexpr ElementwiseOptions kNoOptions;
+  return guarded([&] {
+    const Operand operands[] = {*input,
+                                other != nullptr ? Operand(*other) : Scalar::from_number(number)};
+    *result = elementwise(static_cast<Op>(op), operands, kNoOptions);
+    return static_cast<double>(result->storage().bytes());
+  });
+}
+
+EMSCRIPTEN_KEEPALIVE void take(Tensor* tensor) { reply.take_tensor(*tensor); }
+
+EMSCRIPTEN_KEEPALIVE void reset(Tensor* tensor) { tensor->reset(); }
+
+EMSCRIPTEN_KEEPALIVE void save_layout(const Tensor* tensor) {
+  double* field = layout_fields.data();
+  *field++ = static_cast<double>(tensor->dtype());
+  *field++ = tensor->is_weak() ? 1 : 0;
+  *field++ = tensor->is_meta() ? 1 : 0;
+  *field++ = static_cast<double>(tensor->layout().offset);
+  *field++ = static_cast<double>(tensor->rank());
+  for (const int64_t size : tensor->shape()) *field++ = static_cast<double>(size);
+  for (const int64_t stride : tensor->strides()) *field++ = static_cast<double>(stride);
+}
+
+EMSCRIPTEN_KEEPALIVE const std::byte* storage_data(const Tensor* tensor) {
+  return tensor->storage().data();
+}
+
+}  // extern "C"
+
 EMSCRIPTEN_BINDINGS(tensorlane) {
   using emscripten::function;
   set_reclaim_hook(reclaim_memory);
@@ -113,18 +131,9 @@ EMSCRIPTEN_BINDINGS(tensorlane) {
 
   emscripten::class_<Tensor>("Tensor")
       .constructor<>()
-      .function("binary", binary)
-      .function(
-          "take", +[](Tensor& self) { reply.take_tensor(self); })
-      .function("reset", &Tensor::reset)
-      .function("saveLayout", save_layout)
       .function("restore", restore)
-      .function(
-          "address", +[](const Tensor& self) { return address_of(&self); })
-      .function(
-          "storageAddress", +[](const Tensor& self) { return address_of(self.storage().data()); });
+      .function("address", +[](const Tensor& self) { return address_of(&self); });
 
-  function("call", call);
   function("reserveCells", reserve_cells);
   function("replyAddress", +[] { return address_of(reply.cells()); });
   function("layoutAddress", +[] { return address_of(layout_fields.data()); });

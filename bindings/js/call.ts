@@ -1,5 +1,5 @@
 // Every call into C++ passes through here.
-import type { NativeTensor } from "./core.js";
+import { core, type NativeTensor } from "./core.js";
 import { internalFunctions } from "./generated/tables.js";
 import { block, isPlainObject, refuseIfBlocked } from "./guard.js";
 import { releaseNative, takeNative } from "./memory/natives.js";
@@ -87,7 +87,7 @@ export function callBinary(
   const isNumber = typeof other === "number";
   const second = isNumber ? 0 : resident(name, handleOf(other)).pointer;
   const native = takeNative();
-  const bytes = native.binary(op, first, second, isNumber ? other : 0);
+  const bytes = core._binary(native.pointer, op, first, second, isNumber ? other : 0);
   if (bytes < 0) {
     releaseNative(native);
     throwReply(name);

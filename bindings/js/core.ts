@@ -2,18 +2,12 @@
 import createModule from "./generated/module.js";
 import { wasmHex } from "./generated/wasm.js";
 
-/** The embind `Tensor`. Instances are pooled: a call fills one, and `reset` empties it. */
+/** The embind `Tensor`. Instances are pooled: a call fills one, and `_reset` empties it. */
 export interface NativeTensor {
-  /** Its address, which is kept here to spare a call. */
+  /** Its address as a signed 32-bit number, by which the plain exports take it. */
   pointer: number;
-  /** Returns the bytes of the result's storage, or a negative number if the reply is an error. */
-  binary(op: number, input: number, other: number, scalar: number): number;
-  take(): void;
-  reset(): void;
-  saveLayout(): void;
   restore(sibling: number, storageBytes: number): number;
   address(): number;
-  storageAddress(): number;
   delete(): void;
 }
 
@@ -23,7 +17,6 @@ interface Core {
   HEAP32: Int32Array<ArrayBuffer>;
   HEAPF64: Float64Array<ArrayBuffer>;
   Tensor: new () => NativeTensor;
-  call(index: number, cells: number, positional: number, named: number): number;
   reserveCells(cells: number): number;
   replyAddress(): number;
   layoutAddress(): number;
@@ -31,6 +24,15 @@ interface Core {
   UTF8ToString(address: number, maxBytes: number): string;
   /** Called from C++ before a large allocation and after one that failed. */
   reclaim(bytes: number, failed: boolean): boolean;
+
+  // The plain exports. An address that they return is signed.
+  _call(index: number, cells: number, positional: number, named: number): number;
+  /** Returns the bytes of the result's storage, or a negative number if the reply is an error. */
+  _binary(result: number, op: number, input: number, other: number, scalar: number): number;
+  _take(tensor: number): void;
+  _reset(tensor: number): void;
+  _save_layout(tensor: number): void;
+  _storage_data(tensor: number): number;
 }
 
 /** The binary is inlined as hex, which gzip packs far better than base64. */
@@ -48,3 +50,6 @@ export const core = createModule({
   wasmBinary: decodeHex(wasmHex),
   locateFile: (name: string) => name,
 }) as Core;
+
+export const storageAddress = (native: NativeTensor): number =>
+  core._storage_data(native.pointer) >>> 0;

@@ -1,6 +1,6 @@
 // Typed arrays on the wasm heap.
 import { enter, resident } from "./call.js";
-import { core } from "./core.js";
+import { core, storageAddress } from "./core.js";
 import type { DTypeName } from "./dtype.js";
 import { OFFSET } from "./memory/natives.js";
 import { layoutOf } from "./memory/residency.js";
@@ -48,7 +48,7 @@ export const arrayTypes: Record<DTypeName, TypedArrayType> = {
 export function heapBytes(name: string, tensor: Tensor): Uint8Array<ArrayBuffer> {
   enter(name);
   const handle = handleOf(tensor);
-  const storage = resident(name, handle).storageAddress();
+  const storage = storageAddress(resident(name, handle));
   const start = storage + layoutOf(handle)[OFFSET] * tensor.dtype.itemsize;
   return new Uint8Array(core.HEAPU8.buffer, start, tensor.nbytes);
 }

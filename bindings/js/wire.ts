@@ -94,7 +94,7 @@ function writeObject(value: object, depth: number): void {
   if (isTensor(value)) {
     const { pointer } = resident(caller, handleOf(value));
     tensors.push(value);
-    writeCell(Tag.Tensor, pointer);
+    writeCell(Tag.Tensor, pointer >>> 0);
   } else if (Array.isArray(value) && depth < MAX_DEPTH) {
     const { length } = value;
     reserve(length + 1);
@@ -136,7 +136,7 @@ function write(value: unknown, depth: number): void {
 
 function readTensor(storageBytes: number, sibling: number): Tensor {
   const native = takeNative();
-  native.take();
+  core._take(native.pointer);
   const handle =
     sibling < 0
       ? adopt(native, storageBytes, firstOwner())
@@ -217,7 +217,7 @@ export function exchange(
         namedCount++;
       }
     }
-    cursor = core.call(index, written, count, namedCount) / 8;
+    cursor = core._call(index, written, count, namedCount) >>> 3;
     return read();
   } finally {
     tensors = [];

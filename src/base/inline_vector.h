@@ -65,7 +65,10 @@ class InlineVector {
   }
 
   void append(std::span<const T> values) {
-    for (const T& value : values) push_back(value);
+    assert(size_ + values.size() <= kCapacity);
+    T* next = end();
+    size_ += static_cast<uint32_t>(values.size());
+    for (const T& value : values) *next++ = value;
   }
 
   void resize(size_t count, T value = T()) {

@@ -1,7 +1,6 @@
 // Turns one elementwise op into program steps: its casts, its checks and its kernel.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "exec/program.h"
@@ -14,7 +13,7 @@ struct ElementwiseCall {
   Op op;
   Typing typing;
   std::span<const Operand> operands;
-  std::optional<Scalar> alpha = std::nullopt;  // Scales the second operand.
+  const Scalar* alpha = nullptr;  // Scales the second operand.
 };
 
 /// Makes the checks that need only the call's scalars. They apply even without data.

@@ -61,7 +61,7 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
   const DType yields = row.result == ResultRule::kBool ? DType::kBool : operating;
   if (target.dtype() != yields || !target.is_contiguous() || !needs_only_kernel(call)) return false;
 
-  std::array<Repeated, kMaxArity> constants;
+  Repeated constants[kMaxArity];
   std::array<kernels::Source, kMaxArity> sources;
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const bool is_condition = i == 0 && row.operating == OperatingRule::kSelected;
@@ -99,8 +99,9 @@ Value add_to(Program& program, Value value, DType natural, const Tensor& target)
   return program.cast(program.apply(Op::kAdd, before, program.cast(value, wide)), sum);
 }
 
-void run_program(const ElementwiseCall& call, const Tensor& target,
-                 const Destination& destination) {
+// Kept out of line, so that small ops do not pay for its stack frame.
+[[gnu::noinline]] void run_program(const ElementwiseCall& call, const Tensor& target,
+                                   const Destination& destination) {
   Program program;
   std::array<Tensor, kMaxArity> copies;
   std::array<Value, kMaxArity> values{};
@@ -126,26 +127,26 @@ void run_program(const ElementwiseCall& call, const Tensor& target,
   program.run(target.shape());
 }
 
-}  // namespace
+/// `other * alpha`, if both are bare integers: that is one too, and must not wrap either.
+std::optional<Scalar> bare_product(const Operand& other, const Scalar& alpha) {
+  const auto is_bare_integer = [](const Scalar& scalar) {
+    return scalar.is_bare_number() && scalar.kind() == Kind::kInteger;
+  };
+  const Scalar* const factor = other.scalar();
+  if (factor == nullptr || !is_bare_integer(*factor) || !is_bare_integer(alpha))
+    return std::nullopt;
+  const Scalar product = Scalar::from_number(factor->real() * alpha.real() + 0.0);
+  return is_bare_integer(product) ? std::optional(product) : std::nullopt;
+}
 
-Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOptions& options) {
-  if (options.alpha && options.alpha->is_bare_number() && options.alpha->kind() == Kind::kInteger) {
-    // The product of two bare integers is one too, and must not wrap either.
-    const Scalar* other = operands[1].scalar();
-    if (other != nullptr && other->is_bare_number() && other->kind() == Kind::kInteger) {
-      const Scalar product = Scalar::from_number(other->real() * options.alpha->real() + 0.0);
-      const Operand folded[] = {operands[0], product};
-      if (product.kind() == Kind::kInteger) {
-        return elementwise(op, folded, {options.dtype, options.destination});
-      }
-    }
-  }
+Tensor run_elementwise(Op op, std::span<const Operand> operands,
+                       const ElementwiseOptions& options) {
   const Destination& destination = options.destination;
   InlineVector<ValueType, kMaxArity> types;
   for (const Operand& operand : operands) types.push_back(operand.type());
   const Typing typing =
       infer_typing(op, types, destination.requested_dtype(options.dtype), options.same_type);
-  const ElementwiseCall call = {op, typing, operands, options.alpha};
+  const ElementwiseCall call = {op, typing, operands, options.alpha ? &*options.alpha : nullptr};
   check_scalars(call);
 
   const Placement placement = place(operands);
@@ -153,11 +154,23 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOp
   if (target != nullptr) require_target(*target, placement.shape, typing.natural, placement.device);
 
   Tensor result = target != nullptr ? *target : allocate_result(placement, typing.result, operands);
-  if (!result.has_data()) return result;
-  if (destination.accumulate != nullptr || !try_single_kernel(call, result)) {
+  if (result.has_data() &&
+      (destination.accumulate != nullptr || !try_single_kernel(call, result))) {
     run_program(call, result, destination);
   }
   return result;
+}
+
+}  // namespace
+
+Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOptions& options) {
+  if (options.alpha) {
+    if (const std::optional<Scalar> product = bare_product(operands[1], *options.alpha)) {
+      const Operand folded[] = {operands[0], *product};
+      return run_elementwise(op, folded, {options.dtype, options.destination});
+    }
+  }
+  return run_elementwise(op, operands, options);
 }
 
 Tensor deliver(const Tensor& result, const Destination& destination) {

@@ -71,7 +71,13 @@ void Layout::erase_dim(size_t dim) {
 }
 
 Dims contiguous_strides(const Dims& shape) {
-  return strides_in_order(shape, row_major_order(shape.size()));
+  Dims strides = shape;
+  int64_t stride = 1;
+  for (size_t dim = shape.size(); dim-- > 0;) {
+    strides[dim] = stride;
+    stride *= std::max<int64_t>(shape[dim], 1);
+  }
+  return strides;
 }
 
 Dims format_strides(const Dims& shape, MemoryFormat format) {

@@ -7,28 +7,34 @@
 namespace tensorlane {
 
 Tensor::Tensor(Storage storage, const Layout& layout, ValueType type, Device device)
-    : storage_(std::move(storage)),
-      type_(type),
-      device_(device),
-      numel_(count_elements(layout.shape)),
-      layout_(layout) {
-  if (numel_ > kMaxCpuElements && !is_meta()) {
-    range_error({"a cpu tensor has at most ", kMaxCpuElements, " elements, but the shape ", shape(),
-                 " has ", numel_});
-  }
+    : storage_(std::move(storage)), type_(type), device_(device), layout_(layout) {
+  count_and_check();
   if (numel_ == 0) layout_.offset = 0;
   contiguous_ = tensorlane::is_contiguous(layout_);
 }
 
+void Tensor::count_and_check() {
+  numel_ = count_elements(shape());
+  if (numel_ > kMaxCpuElements && !is_meta()) {
+    range_error({"a cpu tensor has at most ", kMaxCpuElements, " elements, but the shape ", shape(),
+                 " has ", numel_});
+  }
+}
+
 Tensor Tensor::allocate(const Dims& shape, ValueType type, Device device) {
-  count_elements(shape);  // Refuses a shape whose strides would overflow.
-  return allocate(shape, contiguous_strides(shape), type, device);
+  Tensor tensor;
+  tensor.type_ = type;
+  tensor.device_ = device;
+  tensor.layout_.shape = shape;
+  tensor.count_and_check();
+  tensor.layout_.strides = contiguous_strides(shape);
+  tensor.storage_ = Storage(tensor.is_meta() ? 0 : tensor.nbytes());
+  return tensor;
 }
 
 Tensor Tensor::allocate(const Dims& shape, const Dims& strides, ValueType type, Device device) {
   Tensor tensor(Storage(), {shape, strides}, type, device);
-  const auto bytes = tensor.numel_ * static_cast<int64_t>(itemsize(type.dtype));
-  tensor.storage_ = Storage(device.is_meta() ? 0 : bytes);
+  tensor.storage_ = Storage(tensor.is_meta() ? 0 : tensor.nbytes());
   return tensor;
 }
 

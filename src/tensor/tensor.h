@@ -34,6 +34,7 @@ class Tensor {
   const Dims& strides() const { return layout_.strides; }
   size_t rank() const { return layout_.rank(); }
   int64_t numel() const { return numel_; }
+  int64_t nbytes() const { return numel_ * static_cast<int64_t>(itemsize(dtype())); }
   bool is_contiguous() const { return contiguous_; }
 
   ValueType type() const { return type_; }
@@ -73,6 +74,7 @@ class Tensor {
     if (is_meta()) refuse_meta();
     return storage_.data() + static_cast<size_t>(layout_.offset) * itemsize(dtype());
   }
+  void count_and_check();
   [[noreturn]] static void refuse_meta();
 
   Storage storage_;

@@ -8,13 +8,13 @@ export function takeNative(): NativeTensor {
   const spare = spares.pop();
   if (spare !== undefined) return spare;
   const native = new core.Tensor();
-  native.pointer = native.address();
+  native.pointer = native.address() | 0;
   return native;
 }
 
 export function releaseNative(native: NativeTensor): void {
   if (spares.length < MAX_SPARES) {
-    native.reset();
+    core._reset(native.pointer);
     spares.push(native);
   } else {
     native.delete();
@@ -41,7 +41,7 @@ export const SHAPE = 5;
 const layoutIndex = core.layoutAddress() / 8;
 
 export function readLayout(native: NativeTensor): Layout {
-  native.saveLayout();
+  core._save_layout(native.pointer);
   const fields = core.HEAPF64;
   const layout = new Array<number>(SHAPE + 2 * fields[layoutIndex + RANK]);
   for (let i = 0; i < layout.length; i++) layout[i] = fields[layoutIndex + i];
@@ -57,5 +57,5 @@ export function restoreLayout(
 ): boolean {
   const fields = core.HEAPF64;
   for (let i = 0; i < layout.length; i++) fields[layoutIndex + i] = layout[i];
-  return native.restore(sibling === null ? 0 : sibling.pointer, storageBytes) >= 0;
+  return native.restore(sibling === null ? 0 : sibling.pointer >>> 0, storageBytes) >= 0;
 }

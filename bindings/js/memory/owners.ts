@@ -87,7 +87,7 @@ export function dropClosedOwners(handle: Handle): void {
 }
 
 export function dropNewestOwner(handle: Handle): void {
-  const owners = withoutClosed(handle.owners);
+  const owners = handle.owners === UNSCOPED ? UNSCOPED : withoutClosed(handle.owners);
   setOwners(handle, owners && prepend(owners.scope, owners.count - 1, owners.earlier));
 }
 

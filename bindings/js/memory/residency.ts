@@ -1,6 +1,6 @@
 // Moves tensors between the wasm heap and ordinary JavaScript memory. The runtime refers only to
 // what is resident, so the collector frees whatever has been evicted and dropped, even mid-loop.
-import { core, type NativeTensor } from "../core.js";
+import { core, type NativeTensor, storageAddress } from "../core.js";
 import {
   dropSpares,
   type Layout,
@@ -162,7 +162,7 @@ function evictView(view: View): void {
 }
 
 function evictStorage(storage: Storage): void {
-  const start = (storage.anchor as NativeTensor).storageAddress();
+  const start = storageAddress(storage.anchor as NativeTensor);
   if (storage.bytes > TINY_BYTES) {
     storage.saved = core.HEAPU8.slice(start, start + storage.bytes);
   } else {
@@ -192,7 +192,7 @@ export function restore(handle: Handle): boolean {
     settleAsView(handle, storage, native);
     return true;
   }
-  const start = native.storageAddress();
+  const start = storageAddress(native);
   if (Array.isArray(storage.saved)) core.HEAP32.set(storage.saved, start >>> 2);
   else core.HEAPU8.set(storage.saved as Uint8Array, start);
   storage.saved = null;
