@@ -1,6 +1,7 @@
 #include "exec/tile_runner.h"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <cstdlib>
 
