@@ -71,11 +71,11 @@ bool match(Form form, const Arguments& arguments, Filled& filled) {
   for (const auto& [name, value] : arguments.named) {
     append_text(given, {given.empty() ? "" : ", ", name, ": ", value});
   }
-  type_error({"the arguments (", given, ") fit none of these forms:",
-              "\n  (device?, dtype?, nonBlocking?, copy?, { memoryFormat? })"
-              "\n  (dtype, nonBlocking?, copy?, { memoryFormat? })"
-              "\n  (tensor, nonBlocking?, copy?, { memoryFormat? })",
-              hint});
+  constexpr std::string_view kForms =
+      "\n  (device?, dtype?, nonBlocking?, copy?, { memoryFormat? })"
+      "\n  (dtype, nonBlocking?, copy?, { memoryFormat? })"
+      "\n  (tensor, nonBlocking?, copy?, { memoryFormat? })";
+  type_error({"the arguments (", given, ") fit none of these forms:", kForms, hint});
 }
 
 Device read_device(const Argument& value) {

@@ -54,7 +54,7 @@ TEMPLATE_TEST_CASE("log and log1p are accurate", "[math]", float, double) {
 TEMPLATE_TEST_CASE("sin and cos are accurate next to their zeros", "[math]", float, double) {
   using T = TestType;
   const auto pairs = inputs<T>([](Random<T>& random) {
-    const long double turns = std::round(random.magnitude(0, Limits<T>::digits / 2 + 2));
+    const long double turns = std::round(random.magnitude(0, Limits<T>::digits / 2.0 + 2));
     return std::pair<T, T>{static_cast<T>(turns * std::numbers::pi_v<long double> / 2), 0};
   });
   check_unary<T>(pairs, 3, MATH_FUNCTION(sin), sinl);
