@@ -85,6 +85,8 @@ function start(section: HTMLElement): void {
   form.addEventListener("reset", redraw);
   find(section, "code", HTMLElement).textContent = source;
   redraw();
+  // The first run also compiles the kernels and grows the heap, so a second one gives the time.
+  requestAnimationFrame(redraw);
 }
 
 export const blendPanel: Panel = { id: "blend", markup, start };
