@@ -62,9 +62,16 @@ const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(step
 const unknown = names.find((name) => !Object.hasOwn(steps, name));
 if (unknown) fail(`Unknown step "${unknown}". Choose from: ${Object.keys(steps).join(", ")}.`);
 
-if (names.some((name) => name !== "native")) run(process.execPath, ["scripts/build.mjs"]);
-for (const name of names) {
+const passed = [];
+async function runStep(name, step) {
   console.log(`\n== ${name}`);
-  await steps[name]();
+  const began = performance.now();
+  await step();
+  passed.push(`${name} (${Math.round((performance.now() - began) / 1000)} s)`);
 }
-console.log(`\nPassed: ${names.join(", ")}.`);
+
+if (names.some((name) => name !== "native")) {
+  await runStep("build", () => run(process.execPath, ["scripts/build.mjs"]));
+}
+for (const name of names) await runStep(name, steps[name]);
+console.log(`\nPassed: ${passed.join(", ")}.`);
