@@ -7,16 +7,10 @@ import * as tl from "tensorlane";
 import { DTYPES } from "./support/dtypes.mjs";
 import { families, loadCases, toTensor } from "./support/fixtures.mjs";
 import { Random } from "./support/random.mjs";
-import { Sweep } from "./support/sweep.mjs";
+import { Sweep, tailLengths } from "./support/sweep.mjs";
 
 const { ops } = JSON.parse(readFileSync(new URL("../../build/tables.json", import.meta.url)));
 const recorded = families.flatMap(loadCases).filter(({ sweep }) => sweep !== undefined);
-
-/** Every tail of a loop that takes four vectors at a time, and the lengths around a second turn. */
-function tailLengths(itemsize) {
-  const turn = 64 / itemsize;
-  return [...Array(turn + 2).keys(), 2 * turn - 1, 2 * turn, 2 * turn + 1, 255, 257];
-}
 
 /** A scalar that promotes as the tensor does, and that wraps on overflow as it does. */
 function scalarOf(tensor) {

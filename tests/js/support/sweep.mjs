@@ -7,6 +7,12 @@ const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
 const count = (shape) => shape.reduce((a, b) => a * b, 1);
 const indices = (length, indexAt) => new Uint32Array(length).map((_, i) => indexAt(i));
 
+/** Every tail of a loop that takes four vectors at a time, and the lengths around a second turn. */
+export function tailLengths(itemsize) {
+  const turn = 64 / itemsize;
+  return [...Array(turn + 2).keys(), 2 * turn - 1, 2 * turn, 2 * turn + 1, 255, 257];
+}
+
 /** The elements of a vector at these indices, gathered in JS so that no kernel is involved. */
 export function take(vector, picked, shape = [picked.length]) {
   const { dtype } = vector;
