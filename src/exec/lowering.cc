@@ -102,8 +102,8 @@ class Lowering {
       const Scalar* scalar = call_.operands[i].scalar();
       const Operand& other = call_.operands[1 - i];
       if (scalar == nullptr || !is_integral(other.dtype())) continue;
-      if (scalar->kind() == Kind::kFloat && itemsize(other.dtype()) >= 2) {
-        return compare_as(is_small_float32(scalar->real()) ? DType::kFloat32 : DType::kFloat64);
+      if (scalar->kind() == Kind::kFloat) {
+        return compare_as(float32_suffices(scalar->real()) ? DType::kFloat32 : DType::kFloat64);
       }
       if (scalar->kind() != Kind::kInteger) continue;
       if (other.tensor() != nullptr) return compare_with_integer(i, other.dtype());
@@ -114,9 +114,10 @@ class Lowering {
     return is_integral(common) ? compare_as(common) : compare_across_signs();
   }
 
-  /// Whether rounding an integer to float32 leaves it on the same side of this value.
-  static bool is_small_float32(double value) {
-    return std::abs(value) < 0x1p24 && static_cast<float>(value) == value;
+  /// Whether every integer stays on its side of this value when both are rounded to float32.
+  static bool float32_suffices(double value) {
+    const auto rounded = static_cast<float>(value);
+    return std::abs(value) < 0x1p24 && (rounded == value || rounded != std::trunc(rounded));
   }
 
   Value compare_with_integer(size_t scalar_index, DType tensor_dtype) {
