@@ -1,5 +1,7 @@
 #include "schema/typing.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace tensorlane {
@@ -36,6 +38,7 @@ Typing infer_typing(Op op, std::span<const ValueType> operands, std::optional<DT
   ValueType operating = operating_type(row, operands);
   const bool is_arithmetic =
       row.operating == OperatingRule::kArithmetic || row.operating == OperatingRule::kFloatValued;
+  const Kind own_kind = kind(operating.dtype);
   if (requested && is_arithmetic) {
     const DType widened = promote_types(operating.dtype, *requested);
     if (row.takes(widened)) operating.dtype = widened;
@@ -43,7 +46,11 @@ Typing infer_typing(Op op, std::span<const ValueType> operands, std::optional<DT
   if (!row.takes(operating.dtype)) require_class(operating.dtype, row.type_class);
 
   const bool yields_bool = row.result == ResultRule::kBool && !same_type;
-  const ValueType natural = yields_bool ? ValueType{DType::kBool} : operating;
+  ValueType natural = yields_bool ? ValueType{DType::kBool} : operating;
+  // uint64 and a signed integer promote to float64, but that does not make the result a float.
+  if (requested && kind(natural.dtype) > std::max(own_kind, kind(*requested))) {
+    natural = {*requested};
+  }
   return {operating.dtype, natural.dtype, requested ? ValueType{*requested} : natural};
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as tl from "tensorlane";
 import { assertTensor, assertThrows } from "./support/compare.mjs";
+import { INTEGERS } from "./support/dtypes.mjs";
 import { layouts } from "./support/layouts.mjs";
 import { Random } from "./support/random.mjs";
 
@@ -102,6 +103,16 @@ test("arithmetic computes in a wider dtype that is asked for; other ops only cas
   assertTensor(x.bitwiseLeftShift(1, { dtype: tl.int32 }), [144, 6], { dtype: "int32" });
   assertTensor(of("float32", [1.5]).mul(3, { dtype: tl.int8 }), [4], { dtype: "int8" });
   assertTensor(x.gt(5, { accumulate: of("int32", [7, 7]) }), [8, 7]);
+});
+
+test("any integer target takes an integer result", () => {
+  for (const operand of INTEGERS) {
+    for (const dtype of INTEGERS) {
+      const x = of(operand, [2, 5]);
+      assertTensor(x.mul(x, { out: of(dtype, [0, 0]) }), [4, 25], { dtype });
+      assertTensor(x.add(1, { accumulate: of(dtype, [1, 1]) }), [4, 7], { dtype });
+    }
+  }
 });
 
 test("sameType gives a comparison in its operating dtype", () => {
