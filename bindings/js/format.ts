@@ -2,7 +2,7 @@
 import { isAlive } from "./call.js";
 import { defineMethod } from "./op.js";
 import { requireTensor } from "./read.js";
-import { Complex, type Element } from "./scalar.js";
+import type { Complex, Element } from "./scalar.js";
 import { handleOf, type Tensor } from "./tensor.js";
 
 const PREFIX = "tensor(";
@@ -35,36 +35,64 @@ function leaves(shown: Shown): Element[] {
   return shown === GAP ? [] : [shown];
 }
 
+/** Rounds a tie to even as Python does, where `toFixed` and `toExponential` round it up. */
+function rounded(write: (digits: number) => string): string {
+  const tie = /([02468])50{30}(e.*)?$/;
+  const longer = write(PRECISION + 31);
+  return tie.test(longer) ? longer.replace(tie, "$1$2") : write(PRECISION);
+}
+
+interface Formatter<T> {
+  /** The width that most values take. */
+  width: number;
+  format(value: T): string;
+}
+
+/** Pads every value to the width of the widest in `measured`. */
+function padded<T>(measured: T[], format: (value: T) => string): Formatter<T> {
+  const width = measured.reduce((widest, value) => Math.max(widest, format(value).length), 1);
+  return { width, format: (value) => format(value).padStart(width) };
+}
+
 /** One notation for all the values, so that they line up. */
-function floatFormatter(values: number[]): (value: number) => string {
-  const ordinary = values.filter((value) => Number.isFinite(value) && value !== 0).map(Math.abs);
-  const largest = ordinary.reduce((a, b) => Math.max(a, b), 0);
-  const smallest = ordinary.reduce((a, b) => Math.min(a, b), Infinity);
+function floatFormatter(values: number[]): Formatter<number> {
+  const ordinary = values.filter((value) => Number.isFinite(value) && value !== 0);
+  const largest = ordinary.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+  const smallest = ordinary.reduce((a, b) => Math.min(a, Math.abs(b)), Infinity);
   const scientific = largest / smallest > 1000 || largest > 1e8 || smallest < 1e-4;
   const allWhole = ordinary.every(Number.isInteger);
 
-  return (value) => {
+  return padded(ordinary, (value) => {
     if (Number.isNaN(value)) return "nan";
     const sign = value < 0 || Object.is(value, -0) ? "-" : "";
     const magnitude = Math.abs(value);
     if (magnitude === Infinity) return `${sign}inf`;
-    if (scientific) return sign + magnitude.toExponential(PRECISION).replace(/(e.)(\d)$/, "$10$2");
-    return sign + (allWhole ? `${magnitude}.` : magnitude.toFixed(PRECISION));
+    if (scientific) {
+      const text = rounded((digits) => magnitude.toExponential(digits));
+      return sign + text.replace(/(e.)(\d)$/, "$10$2");
+    }
+    return sign + (allWhole ? `${magnitude}.` : rounded((digits) => magnitude.toFixed(digits)));
+  });
+}
+
+function complexFormatter(values: Complex[]): Formatter<Complex> {
+  const real = floatFormatter(values.map(({ re }) => re));
+  const imaginary = floatFormatter(values.map(({ im }) => im));
+  const signed = (im: number) =>
+    imaginary
+      .format(im)
+      .trimStart()
+      .replace(/^(?!-)/, "+");
+  return {
+    width: real.width + imaginary.width + 1,
+    format: ({ re, im }) => `${real.format(re)}${signed(im)}j`,
   };
 }
 
-function elementFormatter(tensor: Tensor, elements: Element[]): (element: Element) => string {
-  if (tensor.dtype.is("float")) {
-    const format = floatFormatter(elements as number[]);
-    return (element) => format(element as number);
-  }
-  const pairs = elements.filter((element) => element instanceof Complex);
-  const real = floatFormatter(pairs.map(({ re }) => re));
-  const imaginary = floatFormatter(pairs.map(({ im }) => im));
-  return (element) => {
-    if (!(element instanceof Complex)) return String(element);
-    return `${real(element.re)}${imaginary(element.im).replace(/^(?!-)/, "+")}j`;
-  };
+function elementFormatter(tensor: Tensor, elements: Element[]): Formatter<Element> {
+  if (tensor.dtype.is("float")) return floatFormatter(elements as number[]);
+  if (tensor.dtype.is("complex")) return complexFormatter(elements as Complex[]);
+  return padded(elements, String);
 }
 
 function formatValues(tensor: Tensor): string {
@@ -73,13 +101,11 @@ function formatValues(tensor: Tensor): string {
   if (count > MAX_SHOWN) edge = 1;
 
   const shown = select(tensor, edge);
-  const elements = leaves(shown);
-  const format = elementFormatter(tensor, elements);
-  const width = elements.reduce<number>((widest, e) => Math.max(widest, format(e).length), 0);
+  const { width, format } = elementFormatter(tensor, leaves(shown));
 
   const layOut = (item: Shown, dims: number, indent: number): string => {
     if (item === GAP) return dims === 0 ? " ..." : "...";
-    if (!Array.isArray(item)) return format(item).padStart(width);
+    if (!Array.isArray(item)) return format(item);
     const parts = item.map((inner) => layOut(inner, dims - 1, indent + 1));
     const margin = " ".repeat(indent + 1);
     if (dims > 1) return `[${parts.join(`,${"\n".repeat(dims - 1)}${margin}`)}]`;
