@@ -31,6 +31,9 @@ export function fromImageData(image: Pixels): Tensor {
       `fromImageData: expected an ImageData of 8-bit pixels, got ${describe(image)}`,
     );
   }
+  if (width < 0 || height < 0) {
+    throw new RangeError(`fromImageData: the size cannot be negative, got ${width} x ${height}`);
+  }
   return copyIn("fromImageData", data, dtypeNamed("uint8"), [height, width, 4]);
 }
 

@@ -59,6 +59,11 @@ void generate_floats(const Tensor& vector, double origin, double step) {
   });
 }
 
+/// As an operand -0 is a float, but as the bound in `arange(-n, n)` it is whole.
+bool is_bare_negative_zero(const Scalar& bound) {
+  return bound.is_bare_number() && bound.kind() == Kind::kFloat && bound.real() == 0;
+}
+
 Tensor integer_arange(const Scalar& start, const Scalar& end, const Scalar& step,
                       const CreationOptions& options) {
   for (const Scalar* bound : {&start, &end, &step}) bound->require_in_range(DType::kInt64);
@@ -126,6 +131,8 @@ Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step,
   if (widest == Kind::kComplex) type_error({"expected real numbers, got a complex one"});
   if (step.real() == 0) range_error({"the step cannot be 0"});
   if (widest <= Kind::kInteger) return integer_arange(start, end, step, options);
+  if (is_bare_negative_zero(start)) return arange(0, end, step, options);
+  if (is_bare_negative_zero(end)) return arange(start, 0, step, options);
 
   const double count = std::ceil((end.real() - start.real()) / step.real());
   if (!std::isfinite(count) || !std::isfinite(step.real()) || count > kMaxSize) {

@@ -166,5 +166,6 @@ test("ImageData goes in as [H, W, 4] and comes out from 1, 3 or 4 channels", () 
   assertThrows(() => pixels.div(255).toImageData(), TypeError, /uint8/);
   assertThrows(() => pixels.get("...", ":2").toImageData(), RangeError, /channels/);
   assertThrows(() => tl.fromImageData({ ...image, width: 3 }), RangeError, /^fromImageData: /);
+  assertThrows(() => tl.fromImageData({ ...image, width: -1 }), RangeError, /negative/);
   assertThrows(() => tl.fromImageData(null), TypeError, /ImageData/);
 });
