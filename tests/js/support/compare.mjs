@@ -58,26 +58,26 @@ function elementText(tensor, index) {
 export function assertTensor(actual, expected, options = {}) {
   const { label = "tensor", operands = [] } = options;
   assert.ok(actual instanceof tl.Tensor, `${label}: expected a tensor`);
-  const wanted =
-    expected instanceof tl.Tensor
-      ? expected
-      : tl.tensor(expected, { dtype: options.dtype ?? actual.dtype });
+  if (!(expected instanceof tl.Tensor)) {
+    const dtype = options.dtype ?? actual.dtype;
+    return tl.scope(() => assertTensor(actual, tl.tensor(expected, { dtype }), options));
+  }
 
   const check = (property, value) => {
     if (value === undefined || String(actual[property]) === String(value)) return;
     assert.fail(`${label}: ${property} is ${actual[property]}, expected ${value}`);
   };
-  check("dtype", wanted.dtype);
-  check("shape", wanted.shape);
+  check("dtype", expected.dtype);
+  check("shape", expected.shape);
   check("weakType", options.weakType);
   check("strides", options.strides);
 
-  const index = firstMismatch(actual, wanted, options);
+  const index = firstMismatch(actual, expected, options);
   if (index < 0) return;
-  const from = operands.filter((x) => x.numel === wanted.numel).map((x) => elementText(x, index));
+  const from = operands.filter((x) => x.numel === expected.numel).map((x) => elementText(x, index));
   assert.fail(
     `${label}: element ${index} is ${elementText(actual, index)}, expected ` +
-      elementText(wanted, index) +
+      elementText(expected, index) +
       (from.length > 0 ? `, from ${from.join(" and ")}` : ""),
   );
 }

@@ -50,7 +50,7 @@ function assertResult(actual, expected, options) {
       assertResult(actual[key], expected[key], { ...options, label: `${label} [${key}]` });
     }
   } else {
-    assert.deepEqual(actual, expected, `${label}: got ${actual}, expected ${expected}`);
+    assert.deepEqual(actual, expected, `${label}: another value`);
   }
 }
 

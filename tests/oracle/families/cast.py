@@ -42,7 +42,8 @@ def hard_values(dtype):
         return np.array([], dtype)
     limits = [2**bits for bits in (7, 8, 15, 16, 31, 32, 63, 64)] + [65520]
     if dtype in INTEGER:
-        ties = [2**top + 2 ** (top - bits) for top in (14, 30, 62) for bits in (8, 11, 24, 53) if top >= bits]
+        tops, precisions = (14, 30, 62), (8, 11, 24, 53)
+        ties = [2**top + 2 ** (top - bits) for top in tops for bits in precisions if top >= bits]
         near = [sign * x + step for x in limits + ties for sign in (1, -1) for step in (-1, 0, 1)]
         return np.array([x for x in near if np.iinfo(dtype).min <= x <= np.iinfo(dtype).max], dtype)
     ties = [1 + odd * 2.0**-bits for bits in (8, 11, 24) for odd in (1, 3)]
@@ -55,7 +56,8 @@ def hard_values(dtype):
 
 def cases():
     for source in ALL:
-        x = np.concatenate([edges(source), hard_values(source), ordinary(source, 8), noise(source, 8)])
+        parts = [edges(source), hard_values(source), ordinary(source, 8), noise(source, 8)]
+        x = np.concatenate(parts)
         for target in ALL:
             expected = np.array([convert(value, target) for value in x.tolist()], target)
             yield case(f"x.to(tl.{target})", {"x": x}, expected)

@@ -12,7 +12,8 @@ def cases():
     for bounds in [(2.5,), (0, 1, 0.1), (1, -1, -0.25), (0.5, 70)]:
         yield case(f"tl.arange(...{list(bounds)})", {}, np.arange(*bounds).astype("float32"))
 
-    for start, end, steps in [(0, 1, 0), (3, 9, 1), (0, 1, 2), (-1, 1, 7), (5, -5, 33), (0.1, 0.7, 67)]:
+    ranges = [(0, 1, 0), (3, 9, 1), (0, 1, 2), (-1, 1, 7), (5, -5, 33), (0.1, 0.7, 67)]
+    for start, end, steps in ranges:
         for dtype in ["float16", "float32", "float64"]:
             expression = f"tl.linspace({start}, {end}, {steps}, {{ dtype: tl.{dtype} }})"
             yield case(expression, {}, np.linspace(start, end, steps).astype(dtype))
@@ -31,8 +32,8 @@ def cases():
 
     for dtype in FLOAT:
         info = ml_dtypes.finfo(dtype)
-        expression = f"['bits', 'eps', 'max', 'min', 'tiny'].map((key) => tl.finfo(tl.{dtype})[key])"
-        yield case(expression, {}, [info.bits, *map(float, (info.eps, info.max, info.min, info.tiny))])
+        for key in ["bits", "eps", "max", "min", "tiny"]:
+            yield case(f"tl.finfo(tl.{dtype}).{key}", {}, float(getattr(info, key)))
     for dtype in INTEGER:
         info = np.iinfo(dtype)
         limits = [BigInt(x) if info.bits == 64 else x for x in (info.min, info.max)]

@@ -64,7 +64,8 @@ def chain_cases(random, shape):
         name, memory_format = FORMATS[x.ndim]
         option = f"{{ memoryFormat: tl.{name} }}"
         yield check(f".isContiguous({option})", x.is_contiguous(memory_format=memory_format))
-        yield check(f".to(tl.int8, {option})", strided(x.to(torch.int8, memory_format=memory_format)))
+        converted = x.to(torch.int8, memory_format=memory_format)
+        yield check(f".to(tl.int8, {option})", strided(converted))
 
     target = random_shape(random, x.numel())
     yield check(f".reshape({target})", x.reshape(target).numpy(), layouts=True)
