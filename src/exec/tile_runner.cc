@@ -17,9 +17,12 @@ using Origin = Program::Origin;
 constexpr size_t kBlockBytes = 2048;
 
 // A transposed operand is read in strips this wide and gathered into a buffer of this size.
-constexpr size_t kStripBytes = 128;
+constexpr size_t kStripBytes = 64;
 constexpr size_t kMaxStripRows = 32;
-constexpr size_t kTransposedTileBytes = size_t{16} << 10;
+constexpr size_t kTransposedTileBytes = size_t{32} << 10;
+
+// Rows that need no buffer are run several to a tile, up to this many elements.
+constexpr size_t kSpanTileElements = size_t{32} << 10;
 
 size_t widest_itemsize(const Program& program) {
   size_t widest = 1;
@@ -75,14 +78,17 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     const size_t fitting = block / columns;
     return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};
   }
-  return {1, rows_are_spans ? columns : std::min(columns, block), false};
+  if (!rows_are_spans) return {1, std::min(columns, block), false};
+  return {std::clamp<size_t>(kSpanTileElements / columns, 1, rows), columns, false};
 }
 
-/// Whether a copy should skip the buffers. A transposition of many rows is faster through them,
-/// since it then writes the target in order.
-bool copies_directly(const Program& program, TileShape tile) {
-  constexpr size_t kMaxChannels = 4;
-  return program.is_copy() && (tile.flat || tile.rows <= kMaxChannels);
+/// Whether a copy should skip the buffers. Many target rows that fall into the same few cache sets
+/// would evict each other, so those are written one at a time from a buffer.
+bool copies_directly(const Program& program, TileShape tile, const Loop& rows) {
+  constexpr size_t kCacheWays = 8;
+  constexpr ptrdiff_t kAliasingBytes = 1024;
+  return program.is_copy() &&
+         (tile.flat || tile.rows <= kCacheWays || rows.strides[1] % kAliasingBytes != 0);
 }
 
 /// Makes a loop step by `stride` of its iterations at a time.
@@ -192,15 +198,14 @@ void TileRunner::run(const Pointers& pointers, size_t rows, size_t columns) {
 
   for (size_t line = 0; line < (flat_ ? 1 : rows); ++line) {
     begin_line(pointers, line);
-    size_t remaining = flat_ ? rows * columns : columns;
-    for (; remaining > block_length_; remaining -= block_length_) {
-      run_block(block_length_);
+    for (size_t remaining = flat_ ? rows * columns : columns;; remaining -= block_length_) {
+      run_block(std::min(remaining, block_length_));
+      if (remaining <= block_length_) break;
       for (const Stream& stream : streams_) {
         kernels::Source& block = blocks_[stream.slot];
         block.data += block.stride * block_length_;
       }
     }
-    run_block(remaining);
   }
 
   for (size_t i = 0; i < streams_.size(); ++i) {
@@ -212,7 +217,7 @@ void TileRunner::run(const Pointers& pointers, size_t rows, size_t columns) {
   }
 }
 
-void TileRunner::begin_line(const Pointers& pointers, size_t line) {
+inline void TileRunner::begin_line(const Pointers& pointers, size_t line) {
   for (size_t i = 0; i < streams_.size(); ++i) {
     Stream& stream = streams_[i];
     const std::byte* const row =
@@ -230,7 +235,7 @@ void TileRunner::begin_line(const Pointers& pointers, size_t line) {
   }
 }
 
-void TileRunner::run_block(size_t count) {
+inline void TileRunner::run_block(size_t count) {
   for (const Program::Instruction& instruction : program_.instructions()) {
     const kernels::Source sources[] = {blocks_[instruction.sources[0]],
                                        blocks_[instruction.sources[1]],
@@ -259,7 +264,7 @@ void run_in_tiles(const Program& program, const Dims& shape) {
   const size_t rows = loops[1].size;
 
   TileRunner runner(program, loops[0], loops[1], tile);
-  const bool direct = copies_directly(program, tile);
+  const bool direct = copies_directly(program, tile, loops[1]);
   kernels::SourcePlane from{};
   kernels::TargetPlane to{};
   if (direct) {
@@ -267,7 +272,8 @@ void run_in_tiles(const Program& program, const Dims& shape) {
     to = {nullptr, loops[1].strides[1], loops[0].strides[1]};
     const bool reads_in_order =
         std::abs(int64_t{from.column_stride}) <= ptrdiff_t(operands[0].itemsize);
-    if (reads_in_order || tile.rows == 1) tile = {rows, columns, false};
+    if (reads_in_order || tile.rows == 1) tile.rows = rows;
+    tile.columns = columns;
   }
 
   step_by(loops[0], tile.columns, operands.size());

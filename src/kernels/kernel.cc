@@ -27,11 +27,17 @@ void Kernel::run(std::byte* out, const Source* sources, size_t count) const {
   if (steps != 0) run_steps(out, sources, steps);
   if (done == count) return;
 
-  // The tail takes the same instructions as the rest, so no result depends on the length.
+  // The tail takes the same instructions as the rest, so no result depends on the length. Unless
+  // the op is in place, it steps back to overlap elements that are already done.
+  bool steps_back = steps != 0;
+  for (size_t i = 0; i < arity; ++i) steps_back &= sources[i].data != out;
+  const size_t first = steps_back ? count - (size_t{1} << step_log2) : done;
   Source tails[kMaxArity];
   for (size_t i = 0; i < arity; ++i) {
-    tails[i] = {sources[i].data + done * sources[i].stride, sources[i].stride};
+    tails[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
   }
+  if (steps_back) return run_steps(out + first * out_itemsize, tails, 1);
+
   alignas(kVectorBytes) std::byte last_step[kStepBytes];
   run_steps(last_step, tails, 1);
   copy_short(out + done * out_itemsize, last_step, (count - done) * out_itemsize);

@@ -110,6 +110,10 @@ struct Costly {};
 /// A functor that derives from this gives the same bits for signed and unsigned integers.
 struct Signless {};
 
+/// A functor that derives from this is so short and common that it gets a second loop, which keeps
+/// all operands after the first in registers when they are repeated values.
+struct Hot {};
+
 /// The kernel that applies `Functor` to `kArity` operands of type `T`.
 template <class Functor, class T, size_t kArity>
 class Map {
@@ -130,7 +134,27 @@ class Map {
       std::is_base_of_v<Costly, Functor> ? 1 : kStepBytes / kWidestGroup;
   static constexpr size_t kStep = kGroups * Input::kCount;
 
+  template <class... Fixed>
+  static HWY_INLINE void run_with_fixed(std::byte* out, const std::byte* first, size_t steps,
+                                        Fixed... fixed) {
+    for (; steps != 0; --steps, first += kStep * sizeof(T), out += kStep * Out::kItemsize) {
+      Out::template write<kGroups>(out, [&](size_t group) TENSORLANE_INLINE_LAMBDA {
+        return Functor()(Input::read(first + group * kGroupBytes), fixed...);
+      });
+    }
+  }
+
   static void run_steps(std::byte* out, const Source* given, size_t steps) {
+    if constexpr (std::is_base_of_v<Hot, Functor> && std::is_arithmetic_v<T>) {
+      if (given[0].stride != 0 && given[1].stride == 0 && given[kArity - 1].stride == 0) {
+        const auto second = Input::read(given[1].data);
+        if constexpr (kArity == 2) {
+          return run_with_fixed(out, given[0].data, steps, second);
+        } else {
+          return run_with_fixed(out, given[0].data, steps, second, Input::read(given[2].data));
+        }
+      }
+    }
     std::array<Source, kArity> sources;
     for (size_t i = 0; i < kArity; ++i) sources[i] = given[i];
     for (; steps != 0; --steps, out += kStep * Out::kItemsize) {

@@ -14,7 +14,7 @@
 
 namespace tensorlane::kernels::functors {
 
-struct Add : Signless {
+struct Add : Signless, Hot {
   using OnBools = BitwiseOr;
 
   template <class V>
@@ -27,7 +27,7 @@ struct Add : Signless {
   }
 };
 
-struct Sub : Signless {
+struct Sub : Signless, Hot {
   template <class V>
   HWY_INLINE V operator()(V a, V b) const {
     return a - b;
@@ -38,7 +38,7 @@ struct Sub : Signless {
   }
 };
 
-struct Mul : Signless {
+struct Mul : Signless, Hot {
   using OnBools = BitwiseAnd;
 
   template <class V>

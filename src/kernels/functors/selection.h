@@ -22,7 +22,7 @@ HWY_INLINE V extreme_or_first(V a, V b) {
 }
 
 template <bool kLarger>
-struct Extreme {
+struct Extreme : Hot {
   template <class V>
   HWY_INLINE V operator()(V a, V b) const {
     const V chosen = extreme_or_first<kLarger>(a, b);
@@ -53,7 +53,7 @@ struct ExtremeNumber {
 using Fmax = ExtremeNumber<true>;
 using Fmin = ExtremeNumber<false>;
 
-struct Clamp {
+struct Clamp : Hot {
   template <class V>
   HWY_INLINE V operator()(V value, V low, V high) const {
     return Minimum()(Maximum()(value, low), high);
