@@ -14,6 +14,36 @@ namespace {
 /// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
 constexpr size_t kLongRowBytes = 1024;
 
+/// Rearranges three vectors of pixels with three channels into one vector per channel, or back.
+/// It is several times as fast in wasm as Highway's way for lanes below 32 bits.
+template <size_t kSize, bool kToPlanes>
+HWY_INLINE std::array<Bytes, 3> regroup_three(const std::array<Bytes, 3>& from) {
+  // By target vector and source vector: which source byte each target byte takes, if any.
+  static constexpr auto kIndices = [] {
+    std::array<std::array<std::array<uint8_t, kVectorBytes>, 3>, 3> indices{};
+    for (auto& target : indices) {
+      for (auto& source : target) source.fill(kZeroByte);
+    }
+    for (size_t pixel_byte = 0; pixel_byte < 3 * kVectorBytes; ++pixel_byte) {
+      const size_t element = pixel_byte / kSize;
+      const size_t plane_byte = element % 3 * kVectorBytes + element / 3 * kSize + pixel_byte % kSize;
+      const size_t source = kToPlanes ? pixel_byte : plane_byte;
+      const size_t target = kToPlanes ? plane_byte : pixel_byte;
+      indices[target / kVectorBytes][source / kVectorBytes][target % kVectorBytes] =
+          source % kVectorBytes;
+    }
+    return indices;
+  }();
+  std::array<Bytes, 3> to;
+  for (size_t target = 0; target < 3; ++target) {
+    const auto part = [&](size_t source) TENSORLANE_INLINE_LAMBDA {
+      return swizzle(from[source], load_constant(kIndices[target][source].data()));
+    };
+    to[target] = hn::Or3(part(0), part(1), part(2));
+  }
+  return to;
+}
+
 /// One copy of elements of `kSize` bytes, and the ways to do it.
 template <size_t kSize>
 struct PlaneCopy {
@@ -128,6 +158,10 @@ struct PlaneCopy {
       std::array<Vec<T>, kChannels> planes;
       if constexpr (kChannels == 2) {
         hn::LoadInterleaved2(Tag<T>(), pixels, planes[0], planes[1]);
+      } else if constexpr (kChannels == 3 && kSize < 4) {
+        const auto part = [&](size_t i) { return as<uint8_t>(load(pixels + i * kPerVector)); };
+        const auto bytes = regroup_three<kSize, true>({part(0), part(1), part(2)});
+        planes = {as<T>(bytes[0]), as<T>(bytes[1]), as<T>(bytes[2])};
       } else if constexpr (kChannels == 3) {
         hn::LoadInterleaved3(Tag<T>(), pixels, planes[0], planes[1], planes[2]);
       } else {
@@ -150,6 +184,10 @@ struct PlaneCopy {
       const auto plane = [&](size_t i) { return load_bytes<T>(copy.from.at(0, i) + row * kSize); };
       if constexpr (kChannels == 2) {
         hn::StoreInterleaved2(plane(0), plane(1), Tag<T>(), pixels);
+      } else if constexpr (kChannels == 3 && kSize < 4) {
+        const auto bytes = regroup_three<kSize, false>(
+            {as<uint8_t>(plane(0)), as<uint8_t>(plane(1)), as<uint8_t>(plane(2))});
+        for (size_t i = 0; i < 3; ++i) store(as<T>(bytes[i]), pixels + i * kPerVector);
       } else if constexpr (kChannels == 3) {
         hn::StoreInterleaved3(plane(0), plane(1), plane(2), Tag<T>(), pixels);
       } else {

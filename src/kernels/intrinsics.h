@@ -53,12 +53,26 @@ HWY_INLINE auto less(V a, V b) {
 #endif
 }
 
-/// Byte i of the result is `table[indices[i]]`. Indices must be in 0..15.
+/// Loads from a constant table, which must not be turned into a literal vector. See `constant`.
+template <class T>
+HWY_INLINE Vec<T> load_constant(const T* from) {
+#if HWY_TARGET == HWY_WASM
+  typedef T Lanes __attribute__((vector_size(kVectorBytes), aligned(1), may_alias));
+  const Lanes lanes = *reinterpret_cast<const volatile Lanes*>(from);
+  return Vec<T>{reinterpret_cast<decltype(Vec<T>::raw)>(lanes)};
+#else
+  return load(from);
+#endif
+}
+
+inline constexpr uint8_t kZeroByte = 0x80;
+
+/// Byte i of the result is `table[indices[i]]`. An index is in 0..15, or `kZeroByte` for zero.
 HWY_INLINE Vec<uint8_t> swizzle(Vec<uint8_t> table, Vec<uint8_t> indices) {
 #if HWY_TARGET == HWY_WASM
   return Vec<uint8_t>{wasm_i8x16_swizzle(table.raw, indices.raw)};
 #else
-  return hn::TableLookupBytes(table, indices);
+  return hn::TableLookupBytesOr0(table, indices);
 #endif
 }
 
