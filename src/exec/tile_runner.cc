@@ -14,12 +14,13 @@ namespace {
 using kernels::kStepBytes;
 using Origin = Program::Origin;
 
-constexpr size_t kBlockBytes = 2048;
+constexpr size_t kBlockBytes = 4096;
 
-// A transposed operand is read in strips this wide and gathered into a buffer of this size.
+// A transposed operand is read in strips this wide.
 constexpr size_t kStripBytes = 64;
 constexpr size_t kMaxStripRows = 32;
-constexpr size_t kTransposedTileBytes = size_t{32} << 10;
+// A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
+constexpr size_t kChannelTileBytes = size_t{16} << 10;
 
 // Rows that need no buffer are run several to a tile, up to this many elements.
 constexpr size_t kSpanTileElements = size_t{32} << 10;
@@ -54,23 +55,25 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
   const size_t columns = loops[0].size;
   const size_t rows = loops[1].size;
 
-  size_t bytes_per_element = 0;
-  bool rows_are_spans = true;
+  // The bytes per element that need buffers, if rows are joined and if they run one by one.
+  size_t flat_bytes = 0;
+  size_t strided_bytes = 0;
   for (size_t i = 0; i < operands.size(); ++i) {
     const ptrdiff_t stride = loops[0].strides[i];
-    bytes_per_element += operands[i].itemsize;
-    rows_are_spans &= stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
+    const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
+    flat_bytes += operands[i].itemsize;
+    strided_bytes += is_span ? 0 : operands[i].itemsize;
   }
-  const size_t capacity = TileRunner::kTileBytes / std::max<size_t>(bytes_per_element, 1);
+  const size_t capacity = TileRunner::kTileBytes / std::max<size_t>(flat_bytes, 1);
   const size_t block = std::min(TileRunner::block_length(program), capacity);
 
   if (transposed_itemsize != 0) {
-    const size_t elements = std::min(capacity, kTransposedTileBytes / transposed_itemsize);
     const size_t strip = std::min({rows, kStripBytes / transposed_itemsize, kMaxStripRows});
-    if (columns * 4 <= block && columns * strip <= elements) {
-      return {std::min(rows, elements / columns), columns, true};
+    if (columns * 4 <= block && columns * strip <= capacity) {
+      return {std::min(rows, capacity / columns), columns, true};
     }
-    const size_t length = elements / strip;
+    const size_t most = (strip < kMaxStripRows / 4 ? kChannelTileBytes : TileRunner::kTileBytes);
+    const size_t length = most / strided_bytes / strip;
     return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
   }
   if (rows > 1 && columns * 2 <= block) {
@@ -78,7 +81,7 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     const size_t fitting = block / columns;
     return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};
   }
-  if (!rows_are_spans) return {1, std::min(columns, block), false};
+  if (strided_bytes != 0) return {1, std::min(columns, block), false};
   return {std::clamp<size_t>(kSpanTileElements / columns, 1, rows), columns, false};
 }
 

@@ -19,7 +19,7 @@ struct TileShape {
 class TileRunner {
  public:
   /// The operands' buffers together hold at most this many bytes of elements.
-  static constexpr size_t kTileBytes = size_t{48} << 10;
+  static constexpr size_t kTileBytes = size_t{64} << 10;
 
   /// The most elements that one call of a kernel should get.
   static size_t block_length(const Program& program);

@@ -193,6 +193,17 @@ HWY_INLINE Octet<LaneOf<To>> convert_float64(const Octet<double>& from) {
   }
 }
 
+/// Most 64-bit integers are small, and those have a conversion instruction.
+template <class T>
+HWY_INLINE bool all_fit_int32(const Octet<T>& octet) {
+  Vec<T> bits = hn::Zero(Tag<T>());
+  for (const Vec<T> value : octet) {
+    bits = hn::Or(bits, std::is_signed_v<T> ? value + constant<T{1} << 31>() : value);
+  }
+  constexpr int kFittingBits = std::is_signed_v<T> ? 32 : 31;
+  return !any_bit_set(hn::ShiftRight<kFittingBits>(as<uint64_t>(bits)));
+}
+
 /// Converts an octet that was read from elements of type `From`, ready to be written as `To`.
 template <class To, class From, class Lane = LaneOf<From>>
 HWY_INLINE Octet<LaneOf<To>> convert(const Octet<Lane>& from) {
@@ -208,6 +219,9 @@ HWY_INLINE Octet<LaneOf<To>> convert(const Octet<Lane>& from) {
   } else if constexpr (std::is_same_v<From, double>) {
     return convert_float64<To>(from);
   } else if constexpr (sizeof(From) == 8) {
+    if (all_fit_int32<From>(from)) {
+      return convert<To, int32_t>(integers_to_integers<int32_t, Lane>(from));
+    }
     return convert_float64<To>(
         map_octet<double, Lane>(from, [](V v) { return integer_to_float64<To, Lane>(v); }));
   } else if constexpr (sizeof(To) == 8 || std::is_same_v<To, uint32_t> || kRoundsTwice) {
@@ -218,10 +232,7 @@ HWY_INLINE Octet<LaneOf<To>> convert(const Octet<Lane>& from) {
   } else if constexpr (!kToInteger) {
     return from;
   } else if constexpr (sizeof(To) == 4) {
-    // Highway saturates on every target, but only wasm turns NaN into 0.
-    return map_octet<int32_t, float>(from, [](V v) {
-      return hn::ConvertTo(Tag<int32_t>(), hn::IfThenElseZero(hn::Eq(v, v), v));
-    });
+    return map_octet<int32_t, float>(from, [](V v) { return saturate_to_int32(v); });
   } else {
     // Writing keeps only the low bits, where this addition leaves the integer.
     return map_octet<int32_t, float>(

@@ -26,7 +26,8 @@ HWY_INLINE std::array<Bytes, 3> regroup_three(const std::array<Bytes, 3>& from) 
     }
     for (size_t pixel_byte = 0; pixel_byte < 3 * kVectorBytes; ++pixel_byte) {
       const size_t element = pixel_byte / kSize;
-      const size_t plane_byte = element % 3 * kVectorBytes + element / 3 * kSize + pixel_byte % kSize;
+      const size_t plane_byte =
+          element % 3 * kVectorBytes + element / 3 * kSize + pixel_byte % kSize;
       const size_t source = kToPlanes ? pixel_byte : plane_byte;
       const size_t target = kToPlanes ? plane_byte : pixel_byte;
       indices[target / kVectorBytes][source / kVectorBytes][target % kVectorBytes] =

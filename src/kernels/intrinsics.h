@@ -35,6 +35,23 @@ HWY_INLINE Vec<uint64_t> multiply64(Vec<uint64_t> a, Vec<uint64_t> b) {
 #endif
 }
 
+template <class V>
+HWY_INLINE bool any_bit_set(V value) {
+#if HWY_TARGET == HWY_WASM
+  return wasm_v128_any_true(as<uint8_t>(value).raw);
+#else
+  return !hn::AllTrue(Tag<uint8_t>(), hn::Eq(as<uint8_t>(value), hn::Zero(Tag<uint8_t>())));
+#endif
+}
+
+/// Truncates and saturates, with 0 for NaN. Highway promises that last part only on wasm.
+HWY_INLINE Vec<int32_t> saturate_to_int32(Vec<float> value) {
+#if HWY_TARGET != HWY_WASM
+  value = hn::IfThenElseZero(hn::Eq(value, value), value);
+#endif
+  return hn::ConvertTo(Tag<int32_t>(), value);
+}
+
 /// `a < b`. Highway compares 64-bit integers through their halves, although wasm can do it whole.
 template <class V>
 HWY_INLINE auto less(V a, V b) {

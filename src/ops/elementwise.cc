@@ -164,7 +164,11 @@ Tensor run_elementwise(Op op, std::span<const Operand> operands,
 }  // namespace
 
 Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOptions& options) {
+  if (operands.size() != info(op).arity) {
+    type_error({"expected ", info(op).arity, " operands, got ", operands.size()});
+  }
   if (options.alpha) {
+    if (op != Op::kAdd && op != Op::kSub) type_error({"alpha is only for add and sub"});
     if (const std::optional<Scalar> product = bare_product(operands[1], *options.alpha)) {
       const Operand folded[] = {operands[0], *product};
       return run_elementwise(op, folded, {options.dtype, options.destination});
