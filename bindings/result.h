@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bindings/wire.h"
+#include "ops/values_and_indices.h"
 
 namespace tensorlane::bindings {
 
@@ -124,5 +125,13 @@ void write_record(Reply& reply, KeysAndValues... fields) {
   reply.write(Tag::kRecord, kFields);
   write_fields(reply, std::move(fields)...);
 }
+
+template <>
+struct Result<ValuesAndIndices> {
+  static constexpr const char* kTypeScript = "ValuesAndIndices";
+  static void write(Reply& reply, ValuesAndIndices&& pair) {
+    write_record(reply, "values", std::move(pair.values), "indices", std::move(pair.indices));
+  }
+};
 
 }  // namespace tensorlane::bindings

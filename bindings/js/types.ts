@@ -13,6 +13,12 @@ export type Operand = Tensor | Scalar;
 /** A shape or a list of dims. A single number stands for a list of one. */
 export type Dims = number | readonly number[];
 
+/** Elements picked along a dim, and where along it each was found. */
+export interface ValuesAndIndices {
+  values: Tensor;
+  indices: Tensor;
+}
+
 export interface FloatInfo {
   bits: number;
   /** The distance from 1 to the next larger value. */
