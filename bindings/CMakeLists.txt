@@ -15,7 +15,7 @@ set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE kernel_sources ${src}/kernels/*.cc)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
                             PROPERTIES COMPILE_OPTIONS "-O2;-funroll-loops;-mbulk-memory-opt")
-file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/exec/tile_runner.cc
+file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/exec/tile_*.cc ${src}/exec/*_pass.cc
      ${src}/ops/elementwise.cc)
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(module.cc wire.cc PROPERTIES COMPILE_OPTIONS -O2)

@@ -90,15 +90,16 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
   return reply.cells();
 }
 
-/// The commonest call skips the cells: a binary op on two tensors, or on a tensor and a number if
-/// `other` is null. Returns the size of the result's storage.
-EMSCRIPTEN_KEEPALIVE double binary(Tensor* result, int op, const Tensor* input, const Tensor* other,
-                                   double number) {
+/// The commonest calls skip the cells: a unary op, or a binary one on two tensors, or on a tensor
+/// and a number if `other` is null. Returns the size of the result's storage.
+EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int op, const Tensor* input, const Tensor* other,
+                                  double number) {
   static constexpr ElementwiseOptions kNoOptions;
+  const auto row = static_cast<Op>(op);
   return guarded([&] {
     const Operand operands[] = {*input,
                                 other != nullptr ? Operand(*other) : Scalar::from_number(number)};
-    *result = elementwise(static_cast<Op>(op), operands, kNoOptions);
+    *result = elementwise(row, {operands, info(row).arity}, kNoOptions);
     return static_cast<double>(result->storage().bytes());
   });
 }

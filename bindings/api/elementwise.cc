@@ -3,20 +3,13 @@
 
 #include <string>
 
-#include "bindings/api.h"
+#include "bindings/api/options.h"
 
 namespace tensorlane::bindings {
 namespace {
 
-using OptionalDType = std::optional<DType>;
 using OptionalOperand = std::optional<Operand>;
 using Rounding = std::optional<std::string_view>;
-
-ElementwiseOptions options(OptionalDType dtype, OptionalTarget out, OptionalTarget accumulate) {
-  return {dtype, {pointer_to(out), pointer_to(accumulate)}};
-}
-
-ElementwiseOptions in_place(Target input) { return {.destination = {&input.tensor}}; }
 
 Tensor binary(Op op, const Operand& a, const Operand& b, const ElementwiseOptions& chosen) {
   const Operand operands[] = {a, b};
@@ -68,6 +61,27 @@ void define_binary(Api& api, Op op, const std::string& name) {
              [](Target a, Operand b, Op op) { return binary(op, a.tensor, b, in_place(a)); });
 }
 
+void define_unary(Api& api, Op op, const std::string& name) {
+  api.define(name, {"input", "*", "dtype", "out", "accumulate", op},
+             [](Operand input, OptionalDType dtype, OptionalTarget out, OptionalTarget accumulate,
+                Op op) { return elementwise(op, {&input, 1}, options(dtype, out, accumulate)); });
+  api.define(name + "_", {"input", op}, [](Target target, Op op) {
+    const Operand input = target.tensor;
+    return elementwise(op, {&input, 1}, in_place(target));
+  });
+}
+
+void define_lerp(Api& api) {
+  api.define("lerp", {"input", "end", "weight", "*", "dtype", "out", "accumulate"},
+             [](Operand input, Operand end, Operand weight, OptionalDType dtype, OptionalTarget out,
+                OptionalTarget accumulate) {
+               return lerp(input, end, weight, options(dtype, out, accumulate));
+             });
+  api.define("lerp_", {"input", "end", "weight"}, [](Target input, Operand end, Operand weight) {
+    return lerp(input.tensor, end, weight, in_place(input));
+  });
+}
+
 void define_where(Api& api) {
   api.define("where", {"condition", "input", "other", "*", "dtype", "out", "accumulate"},
              [](Operand condition, Operand a, Operand b, OptionalDType dtype, OptionalTarget out,
@@ -102,7 +116,13 @@ const Family kFamily([](Api& api) {
       case Op::kTruncDivide: break;  // Reached through `div`'s rounding mode.
       case Op::kWhere: define_where(api); break;
       case Op::kClamp: define_clamp(api); break;
-      default: define_binary(api, op, name);
+      case Op::kLerp: define_lerp(api); break;
+      // These are reached through functions with further arguments, in composite.cc.
+      case Op::kRound:
+      case Op::kGelu:
+      case Op::kGeluTanh:
+      case Op::kSoftplus: break;
+      default: (info(op).arity == 1 ? define_unary : define_binary)(api, op, name);
     }
   }
 });

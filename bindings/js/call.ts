@@ -75,19 +75,14 @@ export function callInternal(
   return send(name, internalFunctions[internal], args, args.length, null);
 }
 
-/** The short way to a binary op without options. */
-export function callBinary(
-  name: string,
-  op: number,
-  input: Tensor,
-  other: Tensor | number,
-): Tensor {
+/** The short way to an op of the table without options. A unary one ignores `other`. */
+export function callShort(name: string, op: number, input: Tensor, other: Tensor | number): Tensor {
   enter(name);
   const first = resident(name, handleOf(input)).pointer;
   const isNumber = typeof other === "number";
   const second = isNumber ? 0 : resident(name, handleOf(other)).pointer;
   const native = takeNative();
-  const bytes = core._binary(native.pointer, op, first, second, isNumber ? other : 0);
+  const bytes = core._apply(native.pointer, op, first, second, isNumber ? other : 0);
   if (bytes < 0) {
     releaseNative(native);
     throwReply(name);

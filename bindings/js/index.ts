@@ -2,6 +2,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import "./read.js";
 import "./format.js";
+import { seedUnpredictably } from "./random.js";
 
 export { type ParsedTo, parseTo, type ToArguments, type ToOptions, to } from "./conversion.js";
 export { fromBytes, type TensorData, type TensorOptions, tensor } from "./creation.js";
@@ -9,9 +10,10 @@ export type { TypedArray } from "./elements.js";
 export * from "./generated/dtypes.js";
 export * from "./generated/ops.js";
 export { fromImageData, type Pixels } from "./image.js";
-export { get, type Index } from "./indexing.js";
+export { broadcastShapes, get, type Index, type IndexArray, set } from "./indexing.js";
 export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
 export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
+export { Generator, manualSeed } from "./random.js";
 export type { NestedArray } from "./read.js";
 export {
   Complex,
@@ -24,3 +26,5 @@ export {
 } from "./scalar.js";
 export { Tensor } from "./tensor.js";
 export type * from "./types.js";
+
+seedUnpredictably();

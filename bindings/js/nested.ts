@@ -14,7 +14,7 @@ export function isTypedArray(
   return ArrayBuffer.isView(value) && !(value instanceof DataView);
 }
 
-function isSequence(value: unknown): value is ArrayLike<unknown> {
+export function isSequence(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || isTypedArray(value);
 }
 

@@ -1,5 +1,5 @@
 // Makes `tl` functions and their methods.
-import { call, callBinary } from "./call.js";
+import { call, callShort } from "./call.js";
 import { isTensor, Tensor } from "./tensor.js";
 
 /** The generated declarations give each op its precise type. */
@@ -47,7 +47,7 @@ export function binaryOp(name: string, index: number, op: number): Untyped {
   defineMethod(name, function (...args: unknown[]) {
     const other = args[0];
     if (args.length === 1 && isShort(other) && isTensor(this)) {
-      return callBinary(name, op, this, other);
+      return callShort(name, op, this, other);
     }
     return call(name, index, [this, ...args]);
   });
@@ -55,8 +55,21 @@ export function binaryOp(name: string, index: number, op: number): Untyped {
     const input = args[0];
     const other = args[1];
     if (args.length === 2 && isShort(other) && isTensor(input)) {
-      return callBinary(name, op, input, other);
+      return callShort(name, op, input, other);
     }
+    return call(name, index, args);
+  });
+}
+
+/** As `binaryOp`, for a unary row. */
+export function unaryOp(name: string, index: number, op: number): Untyped {
+  defineMethod(name, function (...args: unknown[]) {
+    if (args.length === 0 && isTensor(this)) return callShort(name, op, this, 0);
+    return call(name, index, [this, ...args]);
+  });
+  return defineOp(name, NO_METHOD, (args) => {
+    const input = args[0];
+    if (args.length === 1 && isTensor(input)) return callShort(name, op, input, 0);
     return call(name, index, args);
   });
 }

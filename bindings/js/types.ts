@@ -6,6 +6,7 @@ import type { Tensor } from "./tensor.js";
 export type { Device, DeviceLike } from "./device.js";
 export type { DType, DTypeClass, DTypeLike, DTypeName } from "./dtype.js";
 export type { MemoryFormat } from "./memory-format.js";
+export type { Generator } from "./random.js";
 export type { Element, Scalar } from "./scalar.js";
 
 export type Operand = Tensor | Scalar;
@@ -13,7 +14,9 @@ export type Operand = Tensor | Scalar;
 /** A shape or a list of dims. A single number stands for a list of one. */
 export type Dims = number | readonly number[];
 
-/** Elements picked along a dim, and where along it each was found. */
+/** A power, ±Infinity, or the Frobenius or nuclear norm of matrices. */
+export type NormOrder = number | "fro" | "nuc";
+
 export interface ValuesAndIndices {
   values: Tensor;
   indices: Tensor;

@@ -8,6 +8,7 @@ import { takeNative } from "./memory/natives.js";
 import { addOwner, enlist, firstOwner } from "./memory/owners.js";
 import { adopt, adoptView } from "./memory/residency.js";
 import { type MemoryFormat, memoryFormats } from "./memory-format.js";
+import { Generator } from "./random.js";
 import { Complex, FloatLiteral, TypedScalar } from "./scalar.js";
 import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
 
@@ -114,6 +115,8 @@ function writeObject(value: object, depth: number): void {
   } else if (TypedScalar.literalOf(value) !== undefined) {
     writeCell(Tag.Typed, KnownDType.indexOf((value as TypedScalar<unknown>).dtype));
     write(TypedScalar.literalOf(value), depth);
+  } else if (Generator.stateOf(value) !== undefined) {
+    write(Generator.stateOf(value), depth);
   } else {
     writeText(Tag.Foreign, describe(value));
   }

@@ -32,6 +32,9 @@ export function parameterLists(parameters) {
   if (positional.at(-1)?.rest) {
     const leading = positional.slice(0, -1).map((parameter) => declare(parameter, false));
     lists.push([...leading, spread(positional.at(-1))].join(", "));
+    const named = parameters.slice(positional.length).map((parameter) => declare(parameter, true));
+    const items = qualify(positional.at(-1).type).replace("readonly ", "");
+    if (named.length > 0) lists.push(`...args: [...${items}, { ${named.join("; ")} }]`);
   }
   return lists;
 }

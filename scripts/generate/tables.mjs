@@ -13,7 +13,8 @@ async function describeModule(wasmFolder) {
 
 /** By function name, the `///` comment above each of its rows or definitions. */
 function readDocs() {
-  const documented = /((?:^ *\/\/\/.*\n)+) *(?:OP\(\w+, \w+, |[\w.]+\(\s*(?:api,\s*)?)"([\w.]+)"/gm;
+  const documented =
+    /((?:^ *\/\/\/.*\n)+) *(?:OP\(\w+, \w+, |[\w.<>:]+\(\s*(?:api,\s*)?)"([\w.]+)"/gm;
   const docs = new Map();
   for (const file of ["src/schema/elementwise_ops.def", ...filesUnder("bindings/api", /\.cc$/)]) {
     for (const [, comment, name] of readFileSync(join(root, file), "utf8").matchAll(documented)) {

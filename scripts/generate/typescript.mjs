@@ -24,10 +24,10 @@ const localName = (name) => `op_${name.replaceAll(".", "_")}`;
 
 function declareFunction(definition, ops) {
   const { name, index, overloads } = definition;
-  const op = ops.findIndex((row) => row.name === name && row.arity === 2);
+  const op = ops.findIndex((row) => row.name === name && row.arity <= 2);
   const maker =
     op >= 0
-      ? `binaryOp("${name}", ${index}, ${op})`
+      ? `${ops[op].arity === 1 ? "unaryOp" : "binaryOp"}("${name}", ${index}, ${op})`
       : `nativeOp("${name}", ${receiverOf(definition)}, ${index})`;
   return [
     `/** ${overloads[0].doc} */`,
@@ -83,7 +83,7 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   const methods = functions.filter((definition) => receiverOf(definition) >= 0);
   write(
     "ops.ts",
-    'import { binaryOp, nativeOp } from "../op.js";',
+    'import { binaryOp, nativeOp, unaryOp } from "../op.js";',
     'import type { Tensor } from "../tensor.js";',
     'import type * as types from "../types.js";',
     functions.flatMap((definition) => declareFunction(definition, ops)),

@@ -28,6 +28,13 @@ Tensor copy_as(const Tensor& source, ValueType type, MemoryFormat format) {
   return copy;
 }
 
+Tensor contiguous_as(const Tensor& source, DType dtype) {
+  if (source.dtype() != dtype || !source.is_contiguous())
+    return copy_as(source, {dtype}, MemoryFormat::kContiguous);
+  return source.is_weak() ? Tensor(source.storage(), source.layout(), {dtype}, source.device())
+                          : source;
+}
+
 bool clobbers(const Tensor& target, const Tensor& source) {
   if (!may_overlap(target, source)) return false;
   const bool same_elements =
@@ -35,12 +42,16 @@ bool clobbers(const Tensor& target, const Tensor& source) {
   return !same_elements || may_overlap_itself(target.layout());
 }
 
-Tensor compact_copy(const Tensor& source, DType dtype) {
+Tensor without_repeats(const Tensor& source) {
   Layout distinct = source.layout();
   for (size_t dim = 0; dim < distinct.rank(); ++dim) {
     if (distinct.strides[dim] == 0) distinct.shape[dim] = std::min<int64_t>(distinct.shape[dim], 1);
   }
-  const Tensor copy = copy_as(source.with_layout(distinct), {dtype, source.is_weak()});
+  return source.with_layout(distinct);
+}
+
+Tensor compact_copy(const Tensor& source, DType dtype) {
+  const Tensor copy = copy_as(without_repeats(source), {dtype, source.is_weak()});
   Layout expanded = {source.shape(), copy.strides()};
   for (size_t dim = 0; dim < expanded.rank(); ++dim) {
     if (source.strides()[dim] == 0) expanded.strides[dim] = 0;

@@ -19,13 +19,15 @@ bool belongs_inside(size_t a, size_t b, size_t rank, std::span<const Strided> op
 
 }  // namespace
 
-LoopNest plan_loops(const Dims& shape, std::span<const Strided> operands, size_t min_loops) {
+LoopNest plan_loops(const Dims& shape, std::span<const Strided> operands, size_t min_loops,
+                    size_t followers) {
+  const std::span<const Strided> leaders = operands.first(operands.size() - followers);
   const size_t rank = shape.size();
   InlineVector<size_t, kMaxRank> order;
   for (size_t dim = rank; dim-- > 0;) {
     if (shape[dim] == 1) continue;
     size_t at = order.size();
-    while (at > 0 && belongs_inside(dim, order[at - 1], rank, operands)) --at;
+    while (at > 0 && belongs_inside(dim, order[at - 1], rank, leaders)) --at;
     order.insert(at, dim);
   }
 

@@ -31,8 +31,10 @@ using LoopNest = InlineVector<Loop, kMaxRank + 2>;
 
 /// The loops over `shape`, which must not be empty, with dims of size 1 dropped, the rest ordered
 /// by the operands' strides (the last operand's above all), and neighbours merged where every
-/// operand allows it. There are at least `min_loops`; the extra ones have size 1.
-LoopNest plan_loops(const Dims& shape, std::span<const Strided> operands, size_t min_loops = 2);
+/// operand allows it. There are at least `min_loops`; the extra ones have size 1. The last
+/// `followers` operands have no say in the order.
+LoopNest plan_loops(const Dims& shape, std::span<const Strided> operands, size_t min_loops = 2,
+                    size_t followers = 0);
 
 /// The product of the loops' sizes.
 size_t count_iterations(std::span<const Loop> loops);

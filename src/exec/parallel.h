@@ -5,6 +5,9 @@
 
 namespace tensorlane {
 
+/// How many elements of simple arithmetic make a task.
+inline constexpr size_t kTaskElements = size_t{1} << 16;
+
 /// A borrowed function of a task's index.
 struct Task {
   void (*run)(const void* function, size_t index);

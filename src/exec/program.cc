@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "exec/tile_runner.h"
+#include "exec/map_pass.h"
 
 namespace tensorlane {
 namespace {
@@ -113,11 +113,12 @@ Program::Value Program::apply(Op op, std::span<const Value> operands) {
   InlineVector<Value, kMaxArity> sources(operands);
   DType dtype = sources.back().dtype;
   if (!kernels::op_kernel(op, dtype)) {
-    dtype = is_half(dtype) ? DType::kFloat32 : DType::kInt32;
+    constexpr DType kWiderByKind[] = {DType::kInt32, DType::kInt32, DType::kFloat32,
+                                      DType::kComplex128};
+    dtype = kWiderByKind[static_cast<size_t>(kind(dtype))];
     for (Value& source : sources) source = cast(source, dtype);
   }
-  const DType result = info(op).result == ResultRule::kBool ? DType::kBool : dtype;
-  return add_instruction(kernels::op_kernel(op, dtype), sources, result);
+  return add_instruction(kernels::op_kernel(op, dtype), sources, info(op).yields(dtype));
 }
 
 Program::Value Program::apply(Op op, Value a, Value b) {
@@ -133,7 +134,10 @@ void Program::guard(Value value, uint64_t first, uint64_t last, Fault fault, DTy
 }
 
 void Program::output(Value value, const Tensor& tensor) {
-  value = cast(value, tensor.dtype());
+  output(cast(value, tensor.dtype()), tensor.mutable_data(), tensor.layout());
+}
+
+void Program::output(Value value, std::byte* data, const Layout& layout) {
   is_copy_ = instructions_.empty() && operands_.size() == 1 && slots_.size() == 1;
   if (slots_[value.id].origin != Origin::kComputed) {
     value =
@@ -143,10 +147,10 @@ void Program::output(Value value, const Tensor& tensor) {
   slots_[value.id].origin = Origin::kOperand;
   slots_[value.id].index = static_cast<uint8_t>(operands_.size());
   outputs_ |= uint32_t{1} << operands_.size();
-  operands_.push_back({tensor.mutable_data(), &tensor.layout(), itemsize(tensor.dtype())});
+  operands_.push_back({data, &layout, itemsize(value.dtype)});
 }
 
-void Program::run(const Dims& shape) const { run_in_tiles(*this, shape); }
+void Program::run(const Dims& shape) const { run_map_pass(*this, shape); }
 
 void Program::run_guards(const Dims& shape) {
   const auto all = instructions_;

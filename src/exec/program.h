@@ -76,6 +76,7 @@ class Program {
   /// Stores a value, cast to the tensor's dtype. The tensor may be an input only if it is the
   /// same view, and then only as the program's last step.
   void output(Value value, const Tensor& tensor);
+  void output(Value value, std::byte* data, const Layout& layout);
 
   /// Runs over `shape`, which every output has and to which every input broadcasts.
   void run(const Dims& shape) const;

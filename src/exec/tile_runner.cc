@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-#include <cstdlib>
 
 #include "base/checked.h"
 #include "kernels/copy.h"
@@ -16,90 +15,11 @@ using Origin = Program::Origin;
 
 constexpr size_t kBlockBytes = 4096;
 
-// A transposed operand is read in strips this wide.
-constexpr size_t kStripBytes = 64;
-constexpr size_t kMaxStripRows = 32;
-// A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
-constexpr size_t kChannelTileBytes = size_t{16} << 10;
-
-// Rows that need no buffer are run several to a tile, up to this many elements.
-constexpr size_t kSpanTileElements = size_t{32} << 10;
-
 size_t widest_itemsize(const Program& program) {
   size_t widest = 1;
   for (const Program::Slot& slot : program.slots())
     widest = std::max<size_t>(widest, slot.itemsize);
   return widest;
-}
-
-/// Finds an operand whose elements lie closer along some outer loop than along the innermost one,
-/// and makes that loop the second. Returns the operand's itemsize, or 0 if there is none.
-size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operands) {
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const auto distance = [&](size_t level) { return std::abs(int64_t{loops[level].strides[i]}); };
-    if (distance(0) <= static_cast<int64_t>(operands[i].itemsize)) continue;
-    size_t closest = 0;
-    for (size_t level = 1; level < loops.size(); ++level) {
-      if (distance(level) != 0 && distance(level) < distance(closest)) closest = level;
-    }
-    if (closest == 0) continue;
-    if (closest != 1) std::swap(loops[1], loops[closest]);
-    return operands[i].itemsize;
-  }
-  return 0;
-}
-
-TileShape choose_tile(const Program& program, LoopNest& loops) {
-  const std::span<const Strided> operands = program.operands();
-  const size_t transposed_itemsize = bring_transposed_loop_in(loops, operands);
-  const size_t columns = loops[0].size;
-  const size_t rows = loops[1].size;
-
-  // The bytes per element that need buffers, if rows are joined and if they run one by one.
-  size_t flat_bytes = 0;
-  size_t strided_bytes = 0;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const ptrdiff_t stride = loops[0].strides[i];
-    const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
-    flat_bytes += operands[i].itemsize;
-    strided_bytes += is_span ? 0 : operands[i].itemsize;
-  }
-  const size_t capacity = TileRunner::kTileBytes / std::max<size_t>(flat_bytes, 1);
-  const size_t block = std::min(TileRunner::block_length(program), capacity);
-
-  if (transposed_itemsize != 0) {
-    const size_t strip = std::min({rows, kStripBytes / transposed_itemsize, kMaxStripRows});
-    if (columns * 4 <= block && columns * strip <= capacity) {
-      return {std::min(rows, capacity / columns), columns, true};
-    }
-    const size_t most = (strip < kMaxStripRows / 4 ? kChannelTileBytes : TileRunner::kTileBytes);
-    const size_t length = most / strided_bytes / strip;
-    return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
-  }
-  if (rows > 1 && columns * 2 <= block) {
-    // Whole steps of every kernel, where that many rows fit.
-    const size_t fitting = block / columns;
-    return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};
-  }
-  if (strided_bytes != 0) return {1, std::min(columns, block), false};
-  return {std::clamp<size_t>(kSpanTileElements / columns, 1, rows), columns, false};
-}
-
-/// Whether a copy should skip the buffers. Many target rows that fall into the same few cache sets
-/// would evict each other, so those are written one at a time from a buffer.
-bool copies_directly(const Program& program, TileShape tile, const Loop& rows) {
-  constexpr size_t kCacheWays = 8;
-  constexpr ptrdiff_t kAliasingBytes = 1024;
-  return program.is_copy() &&
-         (tile.flat || tile.rows <= kCacheWays || rows.strides[1] % kAliasingBytes != 0);
-}
-
-/// Makes a loop step by `stride` of its iterations at a time.
-void step_by(Loop& loop, size_t stride, size_t operand_count) {
-  loop.size = stride >= loop.size ? 1 : divide_rounding_up(loop.size, stride);
-  for (size_t i = 0; i < operand_count; ++i) {
-    loop.strides[i] = static_cast<ptrdiff_t>(static_cast<size_t>(loop.strides[i]) * stride);
-  }
 }
 
 }  // namespace
@@ -249,51 +169,14 @@ inline void TileRunner::run_block(size_t count) {
     if (instruction.kernel == nullptr) {
       if (kernels::any_outside(sources[0], result.itemsize, sources[1].data, sources[2].data,
                                count)) {
-        raise(instruction.fault, instruction.fault_dtype);
+        failed_guard_ = &instruction;
+        return;
       }
     } else if (result.origin == Origin::kComputed) {
       instruction.kernel->run_padded(out, sources, count);
     } else {
       instruction.kernel->run(out, sources, count);
     }
-  }
-}
-
-void run_in_tiles(const Program& program, const Dims& shape) {
-  const std::span<const Strided> operands = program.operands();
-  LoopNest loops = plan_loops(shape, operands);
-  TileShape tile = choose_tile(program, loops);
-  const size_t columns = loops[0].size;
-  const size_t rows = loops[1].size;
-
-  TileRunner runner(program, loops[0], loops[1], tile);
-  const bool direct = copies_directly(program, tile, loops[1]);
-  kernels::SourcePlane from{};
-  kernels::TargetPlane to{};
-  if (direct) {
-    from = {nullptr, loops[1].strides[0], loops[0].strides[0]};
-    to = {nullptr, loops[1].strides[1], loops[0].strides[1]};
-    const bool reads_in_order =
-        std::abs(int64_t{from.column_stride}) <= ptrdiff_t(operands[0].itemsize);
-    if (reads_in_order || tile.rows == 1) tile.rows = rows;
-    tile.columns = columns;
-  }
-
-  step_by(loops[0], tile.columns, operands.size());
-  step_by(loops[1], tile.rows, operands.size());
-  Odometer odometer(loops, operands);
-  for (size_t remaining = count_iterations(loops); remaining != 0; --remaining) {
-    const size_t tile_columns =
-        std::min(tile.columns, columns - odometer.position(0) * tile.columns);
-    const size_t tile_rows = std::min(tile.rows, rows - odometer.position(1) * tile.rows);
-    if (direct) {
-      from.data = odometer.pointers()[0];
-      to.data = odometer.pointers()[1];
-      kernels::copy_plane(to, from, tile_rows, tile_columns, operands[0].itemsize);
-    } else {
-      runner.run(odometer.pointers(), tile_rows, tile_columns);
-    }
-    odometer.advance();
   }
 }
 

@@ -29,6 +29,9 @@ class TileRunner {
   /// Runs the tile that begins at these pointers. It may be smaller than the tile shape.
   void run(const Pointers& pointers, size_t rows, size_t columns);
 
+  /// A guard that some element has failed, or null.
+  const Program::Instruction* failed_guard() const { return failed_guard_; }
+
  private:
   enum class Access : uint8_t { kDirect, kRepeated, kBuffered };
 
@@ -52,6 +55,7 @@ class TileRunner {
   void run_block(size_t count);
 
   const Program& program_;
+  const Program::Instruction* failed_guard_ = nullptr;
   bool flat_;
   size_t block_length_;
   InlineVector<Stream, kMaxOperands> streams_;
@@ -62,8 +66,5 @@ class TileRunner {
   size_t scratch_used_ = 0;
   alignas(64) std::byte scratch_[kTileBytes + kRegisterBytes + kPaddingBytes];
 };
-
-/// Plans the loops over `shape`, picks a tile shape and runs every tile.
-void run_in_tiles(const Program& program, const Dims& shape);
 
 }  // namespace tensorlane

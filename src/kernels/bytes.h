@@ -57,6 +57,21 @@ HWY_INLINE void copy_short(std::byte* to, const std::byte* from, size_t bytes) {
   }
 }
 
+/// Stores the first `bytes` of two vectors, a multiple of 4 that is less than both.
+HWY_INLINE void store_first(Bytes low, Bytes high, std::byte* to, size_t bytes) {
+  if ((bytes & 16) != 0) {
+    store_bytes(low, to);
+    low = high;
+    to += 16;
+  }
+  if ((bytes & 8) != 0) {
+    store_bytes<8>(low, to);
+    low = hn::CombineShiftRightBytes<8>(Tag<uint8_t>(), low, low);
+    to += 8;
+  }
+  if ((bytes & 4) != 0) store_bytes<4>(low, to);
+}
+
 template <size_t kSize>
 using SizeConstant = std::integral_constant<size_t, kSize>;
 

@@ -38,7 +38,7 @@ struct Kernel {
 };
 
 /// The kernel for operands of this dtype. It is empty where the op works in a wider dtype: half
-/// floats in float32, and narrow integers in int32.
+/// floats in float32, complex64 in complex128, and narrow integers in int32.
 const Kernel& op_kernel(Op op, DType dtype);
 
 /// The cast between two dtypes, or a copy if they are equal. It is empty between a complex dtype

@@ -10,15 +10,18 @@ namespace tensorlane::kernels {
 namespace {
 
 constexpr KernelRow kKernels[] = {
-#define OP(id, ...) table_row<Op::k##id, functors::id>(),
+#define ROW_1(id) KernelRow()
+#define ROW_2(id) table_row<Op::k##id, functors::id>()
+#define ROW_3(id) ROW_2(id)
+#define OP(id, function, name, arity, ...) ROW_##arity(id),
 #include "schema/elementwise_ops.def"
-#undef OP
 };
 
 }  // namespace
 
 const Kernel& op_kernel(Op op, DType dtype) {
-  return kKernels[static_cast<size_t>(op)][index_of(dtype)];
+  const auto row = static_cast<size_t>(op);
+  return (info(op).arity == 1 ? kUnaryKernels[row] : kKernels[row])[index_of(dtype)];
 }
 
 }  // namespace tensorlane::kernels

@@ -15,6 +15,9 @@ using KernelRow = std::array<Kernel, kDTypeCount>;
 /// A functor that derives from this leaves integers narrower than 32 bits to its int32 kernel.
 struct WidensIntegers {};
 
+/// A functor that derives from this leaves complex64 to its complex128 kernel.
+struct WidensComplex {};
+
 /// The kernel of `Functor` for elements of type `T`. A functor may name another as `OnBools`, or
 /// supply a kernel that is more than a map as `kKernel<T>`.
 template <class Functor, class T, size_t kArity>
@@ -29,6 +32,8 @@ constexpr Kernel kernel_for() {
   } else if constexpr (requires { Functor::template kKernel<T>; }) {
     return Functor::template kKernel<T>;
   } else if constexpr (HalfFloat<T> ||
+                       (dtype_of<T>() == DType::kComplex64 &&
+                        std::is_base_of_v<WidensComplex, Functor>) ||
                        (sizeof(T) < 4 && std::is_base_of_v<WidensIntegers, Functor>)) {
     return {};
   } else {
@@ -53,5 +58,8 @@ constexpr KernelRow table_row() {
     return KernelRow{table_entry<kOp, Functor, static_cast<DType>(kIndex)>()...};
   }(std::make_index_sequence<kDTypeCount>());
 }
+
+// The table is compiled in two halves, each with empty rows for the other's ops.
+extern const std::array<KernelRow, kOpCount> kUnaryKernels;
 
 }  // namespace tensorlane::kernels

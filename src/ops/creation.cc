@@ -115,8 +115,10 @@ Tensor full_like(const Tensor& input, const Scalar& value, const CreationOptions
   return filled(allocate_like(input, options), value);
 }
 
-Tensor scalar_tensor(const Scalar& value) {
-  return filled(Tensor::allocate({}, value.type()), value);
+Tensor scalar_tensor(const Scalar& value) { return scalar_as(value, value.type()); }
+
+Tensor scalar_as(const Scalar& value, ValueType type) {
+  return filled(Tensor::allocate({}, type), value);
 }
 
 Tensor eye(int64_t rows, int64_t columns, const CreationOptions& options) {

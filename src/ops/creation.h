@@ -30,6 +30,9 @@ Tensor full_like(const Tensor& input, const Scalar& value, const CreationOptions
 /// A 0-d tensor with the scalar's dtype and weakness.
 Tensor scalar_tensor(const Scalar& value);
 
+/// A 0-d tensor of this type, which must be able to hold the value.
+Tensor scalar_as(const Scalar& value, ValueType type);
+
 Tensor eye(int64_t rows, int64_t columns, const CreationOptions& options = {});
 Tensor arange(const Scalar& start, const Scalar& end, const Scalar& step,
               const CreationOptions& options = {});

@@ -58,8 +58,9 @@ Tensor allocate_result(const Placement& placement, ValueType type,
 bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
   const DType operating = call.typing.operating;
   const OpInfo& row = info(call.op);
-  const DType yields = row.result == ResultRule::kBool ? DType::kBool : operating;
-  if (target.dtype() != yields || !target.is_contiguous() || !needs_only_kernel(call)) return false;
+  if (target.dtype() != row.yields(operating) || !target.is_contiguous() ||
+      !needs_only_kernel(call))
+    return false;
 
   Repeated constants[kMaxArity];
   std::array<kernels::Source, kMaxArity> sources;

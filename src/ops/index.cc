@@ -5,6 +5,12 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "exec/selection.h"
+#include "ops/assign.h"
+#include "ops/creation.h"
+#include "ops/elementwise.h"
+#include "ops/gather.h"
+#include "ops/views.h"
 
 namespace tensorlane {
 namespace {
@@ -45,6 +51,125 @@ void push_slice(Layout& layout, const Slice& slice, int64_t size, int64_t stride
   layout.push_dim(length, length > 1 ? stride * slice.step : stride);
 }
 
+/// Applies an index. Slices and new dims give a layout, and tensors give offsets into it.
+class Indexer {
+ public:
+  Indexer(const Tensor& input, std::span<const Index> index) : input_(input) {
+    const size_t skipped = input.rank() - count_indexed_dims(index);
+    rest_.offset = input.layout().offset;
+    for (const Index& entry : index) {
+      if (const auto* slice = std::get_if<Slice>(&entry)) {
+        push_slice(rest_, *slice, input.shape()[dim_], input.strides()[dim_]);
+        ++dim_;
+      } else if (std::holds_alternative<NewDim>(entry)) {
+        rest_.push_dim(1, dim_ < input.rank() ? input.shape()[dim_] * input.strides()[dim_] : 1);
+      } else if (std::holds_alternative<Ellipsis>(entry)) {
+        keep_dims(skipped);
+      } else {
+        pick(entry);
+      }
+    }
+    keep_dims(input.rank() - dim_);
+  }
+
+  bool is_basic() const { return !offsets_; }
+  const Layout& rest() const { return rest_; }
+
+  Selection selection() const {
+    const Dims& picked = offsets_->shape();
+    require_rank(rest_.rank() + picked.size());
+    Layout base = rest_;
+    for (size_t i = 0; i < picked.size(); ++i) {
+      base.shape.insert(picked_at_ + i, picked[i]);
+      base.strides.insert(picked_at_ + i, 0);
+    }
+    Dims aligned = picked;
+    aligned.resize(base.rank() - picked_at_, 1);
+    return {base, view(*offsets_, aligned)};
+  }
+
+ private:
+  size_t count_indexed_dims(std::span<const Index> index) const {
+    size_t count = 0;
+    size_t ellipses = 0;
+    for (const Index& entry : index) {
+      if (const auto* tensor = std::get_if<const Tensor*>(&entry)) {
+        count += (*tensor)->dtype() == DType::kBool ? (*tensor)->rank() : 1;
+      }
+      count +=
+          std::holds_alternative<int64_t>(entry) || std::holds_alternative<Slice>(entry) ? 1 : 0;
+      ellipses += std::holds_alternative<Ellipsis>(entry) ? 1 : 0;
+    }
+    if (ellipses > 1) range_error({R"(an index can have only one "...")"});
+    if (count > input_.rank())
+      range_error({count, " indices are too many for the shape ", input_.shape()});
+    return count;
+  }
+
+  void keep_dims(size_t count) {
+    for (; count != 0; --count, ++dim_)
+      rest_.push_dim(input_.shape()[dim_], input_.strides()[dim_]);
+  }
+
+  void pick(const Index& entry) {
+    // The picked dims take the place of their entries if those are adjacent, and else come first.
+    if (last_pick_ == nullptr) picked_at_ = rest_.rank();
+    if (last_pick_ != nullptr && last_pick_ + 1 != &entry) picked_at_ = 0;
+    last_pick_ = &entry;
+
+    if (const auto* position = std::get_if<int64_t>(&entry)) {
+      rest_.offset += wrap_index(*position, input_.shape()[dim_], dim_) * input_.strides()[dim_];
+      ++dim_;
+    } else if (const auto* flag = std::get_if<bool>(&entry)) {
+      pick_masked(scalar_tensor(*flag));
+    } else if (const Tensor& tensor = *std::get<const Tensor*>(entry);
+               tensor.dtype() == DType::kBool) {
+      pick_masked(tensor);
+    } else {
+      add_offsets(offsets_along(input_, dim_++, tensor, NegativeIndices::kCountFromEnd));
+    }
+  }
+
+  void pick_masked(const Tensor& mask) {
+    Layout masked;
+    for (size_t i = 0; i < mask.rank(); ++i, ++dim_)
+      masked.push_dim(input_.shape()[dim_], input_.strides()[dim_]);
+    if (mask.shape() != masked.shape)
+      range_error({"the mask has the shape ", mask.shape(), ", but its dims have ", masked.shape});
+    const Tensor positions = nonzero_positions(mask);
+    if (input_.is_meta())
+      return add_offsets(Tensor::allocate(positions.shape(), positions.type(), input_.device()));
+    if (const std::optional<Dims> flat = view_strides(masked, {mask.numel()})) {
+      return add_offsets((*flat)[0] == 1 ? positions : mul(positions, (*flat)[0]));
+    }
+    const Tensor coordinates = unravel(positions, masked.shape);
+    for (size_t i = 0; i < masked.rank(); ++i) {
+      if (masked.shape[i] > 1)
+        add_offsets(mul(select(coordinates, 1, static_cast<int64_t>(i)), masked.strides[i]));
+    }
+  }
+
+  void add_offsets(const Tensor& offsets) {
+    offsets_ = offsets_ ? add(*offsets_, offsets) : offsets;
+  }
+
+  const Tensor& input_;
+  size_t dim_ = 0;
+  Layout rest_;
+  std::optional<Tensor> offsets_;
+  const Index* last_pick_ = nullptr;
+  size_t picked_at_ = 0;
+};
+
+/// As in NumPy, a value may have extra leading dims of size 1.
+Tensor fitted(const Tensor& value, const Dims& shape) {
+  Layout layout = value.layout();
+  while (layout.rank() > shape.size() && layout.shape[0] == 1) layout.erase_dim(0);
+  if (broadcast_shapes(layout.shape, shape) != shape)
+    range_error({"cannot broadcast ", value.shape(), " to ", shape});
+  return value.with_layout(layout);
+}
+
 }  // namespace
 
 Index parse_index(std::string_view text) {
@@ -58,40 +183,23 @@ Index parse_index(std::string_view text) {
 }
 
 Tensor get(const Tensor& input, std::span<const Index> index) {
-  size_t consumed = 0;
-  size_t ellipses = 0;
-  for (const Index& entry : index) {
-    if (std::holds_alternative<Ellipsis>(entry)) {
-      ++ellipses;
-    } else if (!std::holds_alternative<NewDim>(entry)) {
-      ++consumed;
-    }
-  }
-  if (ellipses > 1) range_error({R"(an index can have only one "...")"});
-  if (consumed > input.rank()) {
-    range_error({consumed, " indices are too many for the shape ", input.shape()});
-  }
+  Indexer indexer(input, index);
+  return indexer.is_basic() ? input.with_layout(indexer.rest())
+                            : read_selection(input, indexer.selection());
+}
 
-  Layout layout = {{}, {}, input.layout().offset};
-  size_t dim = 0;
-  const auto keep_dims = [&](size_t count) {
-    for (; count != 0; --count, ++dim) layout.push_dim(input.shape()[dim], input.strides()[dim]);
-  };
-  for (const Index& entry : index) {
-    if (const auto* position = std::get_if<int64_t>(&entry)) {
-      layout.offset += wrap_index(*position, input.shape()[dim], dim) * input.strides()[dim];
-      ++dim;
-    } else if (const auto* slice = std::get_if<Slice>(&entry)) {
-      push_slice(layout, *slice, input.shape()[dim], input.strides()[dim]);
-      ++dim;
-    } else if (std::holds_alternative<NewDim>(entry)) {
-      layout.push_dim(1, dim < input.rank() ? input.shape()[dim] * input.strides()[dim] : 1);
-    } else {
-      keep_dims(input.rank() - consumed);
-    }
+void set(const Tensor& target, std::span<const Index> index, const Operand& value) {
+  Indexer indexer(target, index);
+  const Tensor* const tensor = value.tensor();
+  if (indexer.is_basic()) {
+    const Tensor view = target.with_layout(indexer.rest());
+    return tensor != nullptr ? assign(view, fitted(*tensor, view.shape())) : assign(view, value);
   }
-  keep_dims(input.rank() - dim);
-  return input.with_layout(layout);
+  require_writable(target);
+  const Selection selection = indexer.selection();
+  const Tensor values = tensor != nullptr ? fitted(*tensor, selection.base.shape)
+                                          : scalar_as(*value.scalar(), target.type());
+  write_selection(target, selection, values, Store::kOverwrite);
 }
 
 }  // namespace tensorlane

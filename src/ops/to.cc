@@ -136,6 +136,10 @@ Tensor to(const Tensor& input, const Conversion& conversion) {
   return Tensor::allocate(input.shape(), copy_strides(input.layout(), format), type, device);
 }
 
+Tensor with_type(const Tensor& input, ValueType type) {
+  return input.type() == type ? input : copy_as(input, type);
+}
+
 Tensor contiguous(const Tensor& input, MemoryFormat format) {
   if (format == MemoryFormat::kPreserve && !input.is_contiguous()) {
     range_error({"expected a format other than ", format});

@@ -26,6 +26,9 @@ Conversion parse_to(const Arguments& arguments, CopySlot copy_slot = CopySlot::k
 Tensor to(const Tensor& input, const Conversion& conversion);
 Tensor contiguous(const Tensor& input, MemoryFormat format = MemoryFormat::kContiguous);
 
+/// As `to`, for a dtype that may be weak.
+Tensor with_type(const Tensor& input, ValueType type);
+
 Tensor clone(const Tensor& input, MemoryFormat format = MemoryFormat::kPreserve);
 
 /// A strong tensor of this dtype, which is the same view if the input already is one.

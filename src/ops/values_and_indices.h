@@ -4,7 +4,7 @@
 
 namespace tensorlane {
 
-/// Elements picked along a dim, and where along it each was found.
+/// Chosen elements, and where along a dim they were.
 struct ValuesAndIndices {
   Tensor values;
   Tensor indices;

@@ -26,4 +26,20 @@ Tensor unsqueeze(const Tensor& input, int64_t dim);
 /// Repeats dims of size 1 without copying, and may add leading ones. -1 keeps a dim's size.
 Tensor expand(const Tensor& input, const Dims& shape);
 
+/// Merges the dims from `first` to `last`, and like `reshape` copies where it must.
+Tensor flatten(const Tensor& input, int64_t first = 0, int64_t last = -1);
+Tensor unflatten(const Tensor& input, int64_t dim, const Dims& sizes);
+Tensor movedim(const Tensor& input, const Dims& source, const Dims& destination);
+Tensor narrow(const Tensor& input, int64_t dim, int64_t start, int64_t length);
+Tensor select(const Tensor& input, int64_t dim, int64_t index);
+
+/// Replaces two dims with a last one along their diagonal, which a positive offset moves up.
+Tensor diagonal(const Tensor& input, int64_t offset = 0, int64_t dim1 = 0, int64_t dim2 = 1);
+
+/// The windows of `size` elements along `dim`, `step` apart, whose elements form a new last dim.
+Tensor unfold(const Tensor& input, int64_t dim, int64_t size, int64_t step);
+
+/// As `wrap_dim`, for an op that cannot take a 0-d tensor.
+size_t existing_dim(const Tensor& input, int64_t dim);
+
 }  // namespace tensorlane

@@ -31,7 +31,11 @@ enum class OperatingRule : uint8_t {
   kSelected,     // The promotion of all but the first operand, which is a bool condition.
 };
 
-enum class ResultRule : uint8_t { kOperating, kBool };
+enum class ResultRule : uint8_t {
+  kOperating,
+  kBool,
+  kReal,  // The operating dtype, or that of its parts if it is complex.
+};
 
 /// What must hold of integer operands before anything is written.
 enum class Check : uint8_t {
@@ -49,6 +53,11 @@ struct OpInfo {
   OperatingRule operating;
   ResultRule result;
   Check check;
+
+  constexpr DType yields(DType operating_dtype) const {
+    if (result == ResultRule::kBool) return DType::kBool;
+    return result == ResultRule::kReal ? real_dtype(operating_dtype) : operating_dtype;
+  }
 
   constexpr bool takes(DType operating_dtype) const {
     return operating_dtype == DType::kBool ? bools == Bools::kTakesBool

@@ -45,8 +45,8 @@ Typing infer_typing(Op op, std::span<const ValueType> operands, std::optional<DT
   }
   if (!row.takes(operating.dtype)) require_class(operating.dtype, row.type_class);
 
-  const bool yields_bool = row.result == ResultRule::kBool && !same_type;
-  ValueType natural = yields_bool ? ValueType{DType::kBool} : operating;
+  const DType yields = same_type ? operating.dtype : row.yields(operating.dtype);
+  ValueType natural = {yields, operating.weak && yields != DType::kBool};
   // uint64 and a signed integer promote to float64, but that does not make the result a float.
   if (requested && kind(natural.dtype) > std::max(own_kind, kind(*requested))) {
     natural = {*requested};

@@ -126,6 +126,24 @@ struct Hypot : Costly {
   }
 };
 
+/// From the nearer end, so that the weights 0 and 1 give the ends exactly.
+struct Lerp : WidensComplex {
+  template <class T>
+  HWY_INLINE Vec<T> operator()(Vec<T> start, Vec<T> end, Vec<T> weight) const {
+    const Mask<T> is_near_start = hn::Abs(weight) < constant<T(0.5)>();
+    const Vec<T> step = weight - hn::IfThenZeroElse(is_near_start, math::one<T>());
+    return hn::IfThenElse(is_near_start, start, end) + step * (end - start);
+  }
+
+  using Complex = ComplexVec<double>;
+  HWY_INLINE Complex operator()(Complex start, Complex end, Complex weight) const {
+    const Mask<double> is_near_start =
+        weight.re * weight.re + weight.im * weight.im < constant<0.25>();
+    weight.re -= hn::IfThenZeroElse(is_near_start, math::one<double>());
+    return Add()(math::select(is_near_start, start, end), Mul()(weight, Sub()(end, start)));
+  }
+};
+
 struct Copysign {
   template <class V>
   HWY_INLINE V operator()(V magnitude, V sign) const {

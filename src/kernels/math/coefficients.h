@@ -31,6 +31,15 @@ inline constexpr auto kExp2Coarse =
     std::array{0x1.62e430af26cccp-1, 0x1.ebfbdc3c24472p-3,  0x1.c6aee88ea7704p-5,
                0x1.3b2d4cf911871p-7, 0x1.5f3e52e3a7468p-10, 0x1.41fbb79e9f1f2p-13};
 
+/// 2^r = 1 + r P(r), |r| <= 1/2. Error 9.1e-08 and 3.4e-18.
+template <class T>
+inline constexpr auto kExp2 = by_type<T>(
+    std::array{0x1.62e42ap-1f, 0x1.ebf9bcp-3f, 0x1.c6b752p-5f, 0x1.3cea86p-7f, 0x1.5bba12p-10f},
+    std::array{0x1.62e42fefa39efp-1, 0x1.ebfbdff82c5a4p-3, 0x1.c6b08d7049fe8p-5,
+               0x1.3b2ab6fba011ap-7, 0x1.5d87fe78cd6ebp-10, 0x1.4309130ed8a3ap-13,
+               0x1.ffcbfba977316p-17, 0x1.62bfc79db1919p-20, 0x1.b5267cf58610ap-24,
+               0x1.e61b4eef49cf5p-28, 0x1.e79b9568b631fp-32});
+
 /// ln(2). The first part times any exponent is exact.
 template <class T>
 inline constexpr auto kLn2Parts = by_type<T>(std::array{0x1.62e4p-1f, 0x1.7f7d1cp-20f},
@@ -60,6 +69,12 @@ inline constexpr auto kLogNarrow =
 /// 2 atanh(s) / ln(2) = s P(s^2), |s| <= 0.172. Error 6.9e-10.
 inline constexpr auto kLog2Coarse = std::array{0x1.7154764e72b3p+1, 0x1.ec70e607f8e88p-1,
                                                0x1.27471b926007ap-1, 0x1.ba18f8582112bp-2};
+
+/// log10(2). The first part times any exponent is exact.
+template <class T>
+inline constexpr auto kLog10Of2Parts =
+    by_type<T>(std::array{0x1.344p-2f, 0x1.3509f8p-18f},
+               std::array{0x1.34413509f8p-2, -0x1.80433b83b532ap-44});
 
 /// log(1 + i/32) in pairs: a multiple of 2^-40, and the rest.
 inline constexpr auto kLogTable = std::array{0x0p+0,
@@ -154,10 +169,41 @@ inline constexpr auto kAtan =
                           0x1.d7a20d615f17p-8,    -0x1.7a2295d818fe4p-9, 0x1.b3db3cd5ed639p-11,
                           -0x1.3f1bb3b378ba3p-13, 0x1.bbc4122413b53p-17});
 
+/// asin(s) = s + s^3 P(s^2), |s| <= 1/2. Error 4.8e-09 and 1.5e-17.
+template <class T>
+inline constexpr auto kAsin = by_type<T>(
+    std::array{0x1.5555c8p-3f, 0x1.3301e4p-4f, 0x1.747e48p-5f, 0x1.8c284ap-6f, 0x1.596d1cp-5f},
+    std::array{0x1.555555555539p-3, 0x1.333333336e7c3p-4, 0x1.6db6db427cc77p-5,
+               0x1.f1c72c384f2f9p-6, 0x1.6e89f44e1c267p-6, 0x1.1c6be0eaf8b37p-6,
+               0x1.c6fdceb7c149ep-7, 0x1.8ec2ae693d886p-7, 0x1.abd1cd06b4cap-8,
+               0x1.3ff31c51cbd52p-6, -0x1.09d0e01e23c03p-6, 0x1.056cafc29a78ep-5});
+
 /// pi/2. The first three parts have at most 12 or 27 bits each.
 template <class T>
 inline constexpr auto kHalfPiParts = by_type<T>(
     std::array{0x1.922p+0f, -0x1.2cp-18f, 0x1.11p-26f, 0x1.68c234p-39f},
     std::array{0x1.921fb54p+0, 0x1.10b462p-30, -0x1.cb3b398p-55, -0x1.d747f23e32ed7p-83});
+
+/// erf(x) = -expm1(x P(x)), 0 <= x <= 4. Error 4.0e-09.
+inline constexpr auto kErf =
+    std::array{-0x1.20dd76p+0f,  -0x1.45f2fap-1f, -0x1.a4fa5ep-4f,  0x1.39cdc8p-6f, 0x1.505e1p-13f,
+               -0x1.b5000cp-10f, 0x1.4bc996p-11f, -0x1.ed6b84p-14f, 0x1.3695e2p-17f};
+
+/// erf(x) = x + x P(x^2), |x| <= 1. Error 7.3e-18.
+inline constexpr auto kErfSmall = std::array{
+    0x1.06eba8214db68p-3,  -0x1.812746b0379bdp-2,  0x1.ce2f21a040d16p-4,  -0x1.b82ce311fa93ep-6,
+    0x1.565bccf92b33ap-8,  -0x1.c02db03dd8166p-11, 0x1.f9a2baa91c0b6p-14, -0x1.f4ca4d71406f9p-17,
+    0x1.b97fd3ef55929p-20, -0x1.5c07277f0619fp-23, 0x1.d71b132c1cebep-27, -0x1.abae55c81c9f8p-31};
+
+/// erfc(x) = exp(-x^2) P(2 / (2 + x) - 1/2), 1 <= x <= 6, relative to erf. Error 2.4e-17.
+inline constexpr auto kErfTail = std::array{
+    0x1.058671b52c78ep-2, 0x1.b57034efd3e5bp-1,  0x1.eeea7dc89b02ap-1, 0x1.437f0b6a33d28p-1,
+    0x1.e94716734a9e1p-5, -0x1.ca95f95dda1c3p-3, -0x1.bc248ef10d5bp-5, 0x1.0170a4cf70347p-3,
+    0x1.6912d0229683ep-7, -0x1.6d147c37a12d6p-4, 0x1.12c19c82f5717p-5, 0x1.9010414e1f77ep-6};
+
+/// gelu(x) = x sigmoid(x P(x^2)), x^2 <= 30, in absolute terms. Error 8.6e-08.
+inline constexpr auto kGelu =
+    std::array{0x1.98845cp+0f,  0x1.29a412p-4f,   -0x1.0fcd38p-14f, -0x1.d107cap-14f,
+               0x1.0c0656p-17f, -0x1.21a86cp-22f, 0x1.f8acc4p-29f};
 
 }  // namespace tensorlane::kernels::math

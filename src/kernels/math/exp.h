@@ -65,6 +65,16 @@ HWY_INLINE Vec<T> exp_normal(Vec<T> x) {
   return scale_normal(exp_reduced<T, kSeries>(reduction), reduction.rounded);
 }
 
+/// e^x - 1 for |x| < kExpNormalLimit, or NaN for NaN. The sign of a zero is lost.
+template <class T>
+HWY_INLINE Vec<T> expm1_normal(Vec<T> x) {
+  const ExpReduction<T> reduction = reduce_exp(x);
+  const Vec<T> r = reduction.head - reduction.tail;
+  const Vec<T> fraction = reduction.head + ((r * r) * polynomial<kExpm1<T>>(r) - reduction.tail);
+  const Vec<T> scale = scale_normal(one<T>(), reduction.rounded);
+  return scale * fraction + (scale - one<T>());
+}
+
 /// factor * e^x for any x. It is finite wherever the product is, even if e^x is not.
 template <class T, const auto& kSeries = kExp<T>>
 HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
@@ -82,15 +92,24 @@ HWY_INLINE Vec<T> exp(Vec<T> x) {
   return detail::exp_normal(x);
 }
 
+/// 2^x, exact at whole numbers.
+template <class T>
+HWY_INLINE Vec<T> exp2(Vec<T> x) {
+  constexpr T kLimit = kExponentBias<T> - 2;
+  const Vec<T> bounded = clamp_magnitude<2 * kLimit>(x);
+  const Vec<T> rounded = bounded + constant<kRounder<T>>();
+  const Vec<T> r = bounded - (rounded - constant<kRounder<T>>());
+  const Vec<T> value = r * polynomial<kExp2<T>>(r) + one<T>();
+  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
+    return detail::scale_product(one<T>(), value, rounded);
+  }
+  return detail::scale_normal(value, rounded);
+}
+
 /// e^x - 1, accurate near zero.
 template <class T>
 HWY_INLINE Vec<T> expm1(Vec<T> x) {
-  const detail::ExpReduction<T> reduction = detail::reduce_exp(x);
-  const Vec<T> r = reduction.head - reduction.tail;
-  const Vec<T> fraction = reduction.head + ((r * r) * polynomial<kExpm1<T>>(r) - reduction.tail);
-  const Vec<T> scale = detail::scale_normal(one<T>(), reduction.rounded);
-  const Vec<T> result = hn::Or(scale * fraction + (scale - one<T>()), sign_bit(x));
-
+  const Vec<T> result = hn::Or(detail::expm1_normal(x), sign_bit(x));
   constexpr T kLimit = detail::kExpNormalLimit<T>;
   if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
     const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();

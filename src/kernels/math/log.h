@@ -1,4 +1,4 @@
-// The natural logarithm.
+// Logarithms.
 #pragma once
 
 #include <bit>
@@ -8,6 +8,8 @@
 #include "kernels/math/lanes.h"
 
 namespace tensorlane::kernels::math {
+
+enum class LogBase : uint8_t { kE, kTwo, kTen };
 
 namespace detail {
 
@@ -39,8 +41,8 @@ HWY_INLINE Decomposed<T> normalize(Vec<T> x) {
           hn::IfThenElseZero(subnormal, constant<T(-54)>())};
 }
 
-/// log((1 + f) * 2^exponent), for 1 + f in [sqrt(1/2), sqrt(2)].
-template <class T>
+/// The logarithm of (1 + f) * 2^exponent, for 1 + f in [sqrt(1/2), sqrt(2)].
+template <LogBase kBase = LogBase::kE, class T>
 HWY_INLINE Vec<T> log_reduced(Vec<T> f, Vec<T> exponent) {
   // log(1 + f) = 2 atanh(u/2). Writing its first term as u = f - u f/2 leaves the rounding error
   // of the division in a small correction.
@@ -48,14 +50,23 @@ HWY_INLINE Vec<T> log_reduced(Vec<T> f, Vec<T> exponent) {
   const Vec<T> u = f / (half + one<T>());
   const Vec<T> square = u * u;
   const Vec<T> correction = u * (half - square * polynomial<kLog<T>>(square));
-  return (f - correction) + exponent * constant<std::numbers::ln2_v<T>>();
+  const Vec<T> natural = f - correction;
+  if constexpr (kBase == LogBase::kTwo) {
+    return natural * constant<std::numbers::log2e_v<T>>() + exponent;
+  } else if constexpr (kBase == LogBase::kTen) {
+    const Vec<T> small = natural * constant<std::numbers::log10e_v<T>>() +
+                         exponent * constant<kLog10Of2Parts<T>[1]>();
+    return small + exponent * constant<kLog10Of2Parts<T>[0]>();
+  } else {
+    return natural + exponent * constant<std::numbers::ln2_v<T>>();
+  }
 }
 
-template <class T>
+template <LogBase kBase = LogBase::kE, class T>
 HWY_NOINLINE Vec<T> log_general(Vec<T> x) {
   const auto [normal, shift] = normalize(x);
   const auto [mantissa, exponent] = decompose<kSqrtHalf<T>>(normal);
-  Vec<T> result = log_reduced(mantissa - one<T>(), exponent + shift);
+  Vec<T> result = log_reduced<kBase>(mantissa - one<T>(), exponent + shift);
   result = hn::IfThenElse(x < constant<kInfinity<T>>(), result, x);
   result = hn::IfThenElse(x == zero<T>(), constant<-kInfinity<T>>(), result);
   return hn::IfThenElse(x < zero<T>(), not_a_number<T>(), result);
@@ -63,11 +74,12 @@ HWY_NOINLINE Vec<T> log_general(Vec<T> x) {
 
 }  // namespace detail
 
-template <class T>
+template <LogBase kBase = LogBase::kE, class T>
 HWY_INLINE Vec<T> log(Vec<T> x) {
-  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return detail::log_general(x);
+  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kInfinity<T>>(x))))
+    return detail::log_general<kBase>(x);
   const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
-  return detail::log_reduced(mantissa - one<T>(), exponent);
+  return detail::log_reduced<kBase>(mantissa - one<T>(), exponent);
 }
 
 /// log(1 + x), accurate near zero.

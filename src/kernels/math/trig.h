@@ -1,4 +1,4 @@
-// Sine and cosine.
+// Sine, cosine and tangent.
 #pragma once
 
 #include <cmath>
@@ -84,6 +84,12 @@ HWY_INLINE Vec<T> sin(Vec<T> x) {
 template <class T>
 HWY_INLINE Vec<T> cos(Vec<T> x) {
   return sincos(x).cos;
+}
+
+template <class T>
+HWY_INLINE Vec<T> tan(Vec<T> x) {
+  const auto [sine, cosine] = sincos(x);
+  return sine / cosine;
 }
 
 }  // namespace tensorlane::kernels::math

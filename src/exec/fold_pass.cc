@@ -1,0 +1,186 @@
+// A pass folds each tile by itself, along its rows or across them. Where that leaves several
+// partial results for one element, they go into a tensor that the next pass folds. So sums form a
+// tree, and tiles can run in any order.
+#include "exec/fold_pass.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "exec/tile_grid.h"
+#include "kernels/copy.h"
+
+namespace tensorlane {
+namespace {
+
+using kernels::FoldKernel;
+using kernels::kMaxAcrossBytes;
+using kernels::kStepBytes;
+
+constexpr size_t kBufferBytes = size_t{32} << 10;
+
+// Tiles whose values are computed are no larger than this, so that they are folded from the L1
+// cache. Across rows they are twice that, since their partial results would otherwise be many.
+constexpr size_t kAlongBytes = kBufferBytes / 2;
+constexpr size_t kMinRowsAcross = 16;
+constexpr size_t kMaxSeparateRows = 32;
+
+class FoldPass {
+ public:
+  FoldPass(const Program& program, const Dims& shape, std::span<const FoldKernel* const> kernels)
+      : program_(program),
+        kernels_(kernels),
+        operands_(program.operands()),
+        result_(operands_.size() - 1),
+        value_size_(operands_.back().itemsize),
+        result_size_(itemsize(kernels[0]->result)) {
+    // The loops step through the results where the program sees a buffer.
+    operands_.back().itemsize = result_size_;
+    loops_ = plan_loops(shape, operands_, 2, 1);
+    arrange_loops();
+  }
+
+  /// Returns the partial results: a row of `count` for each fold, and as many such sets as needed.
+  Tensor run(size_t count) {
+    const TileShape tile = choose_tile();
+    const size_t set_bytes = count * kernels_.size() * result_size_;
+    size_t sets = 1;
+    const auto give_sets = [&](Loop& loop) {
+      loop.strides[result_] = static_cast<ptrdiff_t>(sets * set_bytes);
+      sets *= loop.size;
+    };
+    const size_t folded = along_ ? 0 : 1;
+    for (size_t level = 0; level < loops_.size(); ++level) {
+      if (level != folded && is_reduced(loops_[level])) give_sets(loops_[level]);
+    }
+    result_stride_ = loops_[1 - folded].strides[result_];
+    fold_stride_ = count * result_size_;
+    TileGrid grid(loops_, operands_.size(), tile);
+    give_sets(loops_[folded]);
+
+    const auto length = static_cast<int64_t>(count) * static_cast<int64_t>(kernels_.size());
+    Tensor partials = Tensor::allocate(
+        sets == 1 ? Dims{length} : Dims{static_cast<int64_t>(sets), length}, {kernels_[0]->result});
+    operands_.back().data = partials.mutable_data();
+    grid.columns.strides[result_] = static_cast<ptrdiff_t>(value_size_);
+    grid.rows.strides[result_] = static_cast<ptrdiff_t>(tile.columns * value_size_);
+    run_tiles(grid);
+    return partials;
+  }
+
+ private:
+  bool is_reduced(const Loop& loop) const { return loop.strides[result_] == 0; }
+
+  bool reads_in_place() const {
+    return program_.is_copy() && loops_[0].strides[0] == static_cast<ptrdiff_t>(value_size_);
+  }
+
+  /// Makes the first loop one that fills vectors, and the second a reduced one if the first is not.
+  void arrange_loops() {
+    const bool is_short = loops_[0].size * value_size_ < kStepBytes / 2;
+    if (is_reduced(loops_[0]) && is_short && loops_[1].size > 8 * loops_[0].size) {
+      std::swap(loops_[0], loops_[1]);
+    }
+    along_ = is_reduced(loops_[0]);
+    if (along_ || is_reduced(loops_[1])) return;
+    const auto reduced_size = [&](const Loop& loop) { return is_reduced(loop) ? loop.size : 0; };
+    if (!loops_.full()) loops_.push_back({1, {}});
+    std::swap(loops_[1], *std::ranges::max_element(loops_, {}, reduced_size));
+  }
+
+  TileShape choose_tile() const {
+    const size_t rows = loops_[1].size;
+    const size_t most_results = kMaxAcrossBytes / result_size_;
+    if (reads_in_place()) {
+      const size_t columns =
+          std::min(loops_[0].size, along_ ? kernels::kMaxNarrowSum : most_results);
+      const size_t most_rows = along_ ? most_results : kernels::kMaxNarrowSum;
+      return {std::min({rows, most_rows, 2 * kTaskElements / columns}), columns, false};
+    }
+    size_t element_bytes = 0;
+    for (const Strided& operand : program_.operands()) element_bytes += operand.itemsize;
+    const size_t capacity = std::min(TileRunner::kTileBytes / element_bytes,
+                                     (along_ ? kAlongBytes : kBufferBytes) / value_size_);
+    const size_t together = std::min(rows, along_ ? size_t{4} : kMinRowsAcross);
+    const size_t columns =
+        std::min({loops_[0].size, capacity / together, along_ ? capacity : most_results});
+    const bool flat =
+        columns == loops_[0].size && 2 * columns <= TileRunner::block_length(program_);
+    const size_t most_rows = !flat ? kMaxSeparateRows : along_ ? most_results : capacity;
+    return {std::min({rows, capacity / columns, most_rows}), columns, flat};
+  }
+
+  void run_tiles(const TileGrid& grid) const {
+    const ptrdiff_t pitch = grid.rows.strides[result_];
+    if (program_.is_copy()) {
+      const bool in_place = grid.columns.strides[0] == static_cast<ptrdiff_t>(value_size_);
+      return grid.for_each(operands_, [&](const Tile& tile) {
+        if (in_place) return fold_tile(tile, tile.pointers[0], grid.rows.strides[0]);
+        alignas(kStepBytes) std::byte buffer[kBufferBytes + kStepBytes];
+        kernels::copy_plane({buffer, pitch, static_cast<ptrdiff_t>(value_size_)},
+                            {tile.pointers[0], grid.rows.strides[0], grid.columns.strides[0]},
+                            tile.rows, tile.columns, value_size_);
+        fold_tile(tile, buffer, pitch);
+      });
+    }
+    grid.run(program_, operands_, [&](TileRunner& runner, const Tile& tile) {
+      alignas(kStepBytes) std::byte buffer[kBufferBytes + kStepBytes];
+      Pointers pointers;
+      for (size_t i = 0; i < result_; ++i) pointers[i] = tile.pointers[i];
+      pointers[result_] = buffer;
+      runner.run(pointers, tile.rows, tile.columns);
+      fold_tile(tile, buffer, pitch);
+    });
+  }
+
+  void fold_tile(const Tile& tile, const std::byte* values, ptrdiff_t row_stride) const {
+    const kernels::Rows rows = {values, row_stride, tile.rows, tile.columns};
+    const auto size = static_cast<ptrdiff_t>(result_size_);
+    std::byte* target = tile.pointers[result_];
+    for (const FoldKernel* kernel : kernels_) {
+      alignas(kStepBytes) std::byte results[kMaxAcrossBytes + kStepBytes];
+      const bool writes_in_place = along_ && (tile.rows == 1 || result_stride_ == size);
+      if (along_) {
+        kernel->along(writes_in_place ? target : results, rows);
+      } else {
+        kernel->across(results, rows);
+      }
+      if (!writes_in_place) {
+        kernels::copy_plane({target, 0, result_stride_}, {results, 0, size}, 1,
+                            along_ ? tile.rows : tile.columns, result_size_);
+      }
+      target += fold_stride_;
+    }
+  }
+
+  const Program& program_;
+  std::span<const FoldKernel* const> kernels_;
+  InlineVector<Strided, kMaxOperands> operands_;
+  size_t result_;  // The index of the operand.
+  size_t value_size_;
+  size_t result_size_;
+  LoopNest loops_;
+  bool along_;
+  ptrdiff_t result_stride_;  // Between the results of one tile.
+  size_t fold_stride_;       // Between the results of one fold and the next.
+};
+
+}  // namespace
+
+Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
+                     const Dims& kept_shape, std::span<const Fold> folds) {
+  InlineVector<const FoldKernel*, 2> kernels;
+  for (const Fold fold : folds) kernels.push_back(&kernels::fold_kernel(fold, value.dtype));
+  const Layout results = {kept_shape, contiguous_strides(kept_shape)};
+  program.output(program.cast(value, kernels[0]->source), nullptr, results);
+
+  const auto count = static_cast<size_t>(count_elements(kept_shape));
+  Tensor partials = FoldPass(program, shape, kernels).run(count);
+  if (partials.rank() == 1) return partials;
+
+  Program next;
+  const Fold merge = folds[0] == Fold::kSumOfSquares ? Fold::kSum : folds[0];
+  return run_fold_pass(next, next.input(partials), partials.shape(), {1, partials.shape()[1]},
+                       {&merge, 1});
+}
+
+}  // namespace tensorlane

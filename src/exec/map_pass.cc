@@ -1,0 +1,116 @@
+// Picks the tiles for an elementwise pass.
+#include "exec/map_pass.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "exec/tile_grid.h"
+#include "kernels/copy.h"
+
+namespace tensorlane {
+namespace {
+
+// A transposed operand is read in strips this wide.
+constexpr size_t kStripBytes = 64;
+constexpr size_t kMaxStripRows = 32;
+// A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
+constexpr size_t kChannelTileBytes = size_t{16} << 10;
+
+/// Finds an operand whose elements lie closer along some outer loop than along the innermost one,
+/// and makes that loop the second. Returns the operand's itemsize, or 0 if there is none.
+size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operands) {
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const auto distance = [&](size_t level) { return std::abs(int64_t{loops[level].strides[i]}); };
+    if (distance(0) <= static_cast<int64_t>(operands[i].itemsize)) continue;
+    size_t closest = 0;
+    for (size_t level = 1; level < loops.size(); ++level) {
+      if (distance(level) != 0 && distance(level) < distance(closest)) closest = level;
+    }
+    if (closest == 0) continue;
+    if (closest != 1) std::swap(loops[1], loops[closest]);
+    return operands[i].itemsize;
+  }
+  return 0;
+}
+
+/// For rows that need no buffer.
+TileShape span_tile(size_t rows, size_t columns) {
+  return {std::clamp<size_t>(kTaskElements / columns, 1, rows), std::min(columns, kTaskElements),
+          false};
+}
+
+TileShape choose_tile(const Program& program, LoopNest& loops) {
+  const std::span<const Strided> operands = program.operands();
+  const size_t transposed_itemsize = bring_transposed_loop_in(loops, operands);
+  const size_t columns = loops[0].size;
+  const size_t rows = loops[1].size;
+
+  // The bytes per element that need buffers, if rows are joined and if they run one by one.
+  size_t flat_bytes = 0;
+  size_t strided_bytes = 0;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const ptrdiff_t stride = loops[0].strides[i];
+    const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
+    flat_bytes += operands[i].itemsize;
+    strided_bytes += is_span ? 0 : operands[i].itemsize;
+  }
+  const size_t capacity = TileRunner::kTileBytes / std::max<size_t>(flat_bytes, 1);
+  const size_t block = std::min(TileRunner::block_length(program), capacity);
+
+  if (transposed_itemsize != 0) {
+    const size_t strip = std::min({rows, kStripBytes / transposed_itemsize, kMaxStripRows});
+    if (columns * 4 <= block && columns * strip <= capacity) {
+      return {std::min(rows, capacity / columns), columns, true};
+    }
+    const size_t most = (strip < kMaxStripRows / 4 ? kChannelTileBytes : TileRunner::kTileBytes);
+    const size_t length = most / strided_bytes / strip;
+    return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
+  }
+  if (rows > 1 && columns * 2 <= block) {
+    // Whole steps of every kernel, where that many rows fit.
+    const size_t fitting = block / columns;
+    return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};
+  }
+  if (strided_bytes != 0) return {1, std::min(columns, block), false};
+  return span_tile(rows, columns);
+}
+
+/// Whether a copy should skip the buffers. Many target rows that fall into the same few cache sets
+/// would evict each other, so those are written one at a time from a buffer.
+bool copies_directly(const Program& program, TileShape tile, const Loop& rows) {
+  constexpr size_t kCacheWays = 8;
+  constexpr ptrdiff_t kAliasingBytes = 1024;
+  return program.is_copy() &&
+         (tile.flat || tile.rows <= kCacheWays || rows.strides[1] % kAliasingBytes != 0);
+}
+
+void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
+  const std::span<const Strided> operands = program.operands();
+  const size_t size = operands[0].itemsize;
+  const bool reads_in_order = std::abs(int64_t{loops[0].strides[0]}) <= static_cast<int64_t>(size);
+  if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, loops[0].size);
+  tile.columns = std::min(loops[0].size, kTaskElements);
+
+  const TileGrid grid(loops, operands.size(), tile);
+  grid.for_each(operands, [&](const Tile& next) {
+    kernels::copy_plane({next.pointers[1], grid.rows.strides[1], grid.columns.strides[1]},
+                        {next.pointers[0], grid.rows.strides[0], grid.columns.strides[0]},
+                        next.rows, next.columns, size);
+  });
+}
+
+}  // namespace
+
+void run_map_pass(const Program& program, const Dims& shape) {
+  const std::span<const Strided> operands = program.operands();
+  LoopNest loops = plan_loops(shape, operands);
+  const TileShape tile = choose_tile(program, loops);
+  if (copies_directly(program, tile, loops[1])) return copy_directly(program, loops, tile);
+
+  const TileGrid grid(loops, operands.size(), tile);
+  grid.run(program, operands, [](TileRunner& runner, const Tile& next) {
+    runner.run(next.pointers, next.rows, next.columns);
+  });
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,208 @@
+#include "exec/order_pass.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/checked.h"
+#include "exec/parallel.h"
+#include "kernels/find.h"
+#include "types/element.h"
+
+namespace tensorlane {
+namespace {
+
+using kernels::Items;
+
+/// A tensor's lines, and their share-out as tasks.
+template <class Key>
+class Lines {
+ public:
+  explicit Lines(const Tensor& tensor)
+      : length(static_cast<size_t>(tensor.shape().back())),
+        values_(tensor.data_as<Key>()),
+        dtype_(tensor.dtype()),
+        count_(static_cast<size_t>(tensor.numel()) / length),
+        per_task_(divide_rounding_up(kTaskElements / 8, length)) {}
+
+  const Key* values(size_t line) const { return values_ + line * length; }
+
+  void encode(Key* keys, const Key* values, size_t count, Direction direction) const {
+    apply(kernels::key_encoder(dtype_), keys, values, count);
+    if (direction == Direction::kDescending) complement(keys, count);
+  }
+
+  void decode(Key* keys, size_t count, Direction direction) const {
+    if (direction == Direction::kDescending) complement(keys, count);
+    apply(kernels::key_decoder(dtype_), keys, keys, count);
+  }
+
+  /// Calls `work(first line, end, scratch)` in tasks, each with scratch for `room` items of its
+  /// own.
+  template <class Work>
+  void run(size_t room, bool has_positions, const Work& work) const {
+    const size_t tasks = divide_rounding_up(count_, per_task_);
+    room += kernels::kStepBytes;
+    const Dims shape = {static_cast<int64_t>(tasks), static_cast<int64_t>(room)};
+    const Tensor keys = Tensor::allocate(shape, {dtype_of<Key>()});
+    const Tensor positions = has_positions ? Tensor::allocate(shape, {DType::kInt32}) : Tensor();
+    const Items<Key> scratch = {keys.mutable_data_as<Key>(),
+                                has_positions ? positions.mutable_data_as<int32_t>() : nullptr};
+    parallel_for(tasks, [&](size_t task) {
+      work(task * per_task_, std::min(count_, (task + 1) * per_task_), scratch.from(task * room));
+    });
+  }
+
+  size_t length;
+
+ private:
+  static void apply(const kernels::Kernel& kernel, Key* out, const Key* in, size_t count) {
+    const kernels::Source source = {reinterpret_cast<const std::byte*>(in), sizeof(Key)};
+    kernel.run(reinterpret_cast<std::byte*>(out), &source, count);
+  }
+
+  static void complement(Key* keys, size_t count) {
+    apply(kernels::op_kernel(Op::kBitwiseNot, dtype_of<Key>()), keys, keys, count);
+  }
+
+  const Key* values_;
+  DType dtype_;
+  size_t count_;
+  size_t per_task_;
+};
+
+Tensor allocate_positions(Dims shape, int64_t length) {
+  shape.back() = length;
+  return Tensor::allocate(shape, {DType::kInt32});
+}
+
+template <class Key>
+void sort_as(const Tensor& input, Direction direction, Items<Key> out) {
+  const Lines<Key> lines(input);
+  const size_t length = lines.length;
+  const bool has_zero_signs = kind(input.dtype()) == Kind::kFloat;
+  lines.run(length, out.positions != nullptr, [&](size_t first, size_t end, Items<Key> spare) {
+    lines.encode(out.keys + first * length, lines.values(first), (end - first) * length, direction);
+    for (size_t line = first; line < end; ++line) {
+      const Items<Key> items = out.from(line * length);
+      if (items.positions != nullptr) std::iota(items.positions, items.positions + length, 0);
+      kernels::sort_items(items, spare, length);
+    }
+    lines.decode(out.keys + first * length, (end - first) * length, direction);
+    for (size_t line = first; line < end && has_zero_signs; ++line) {
+      kernels::restore_zero_signs(out.keys + line * length, lines.values(line), length);
+    }
+  });
+}
+
+/// Collects the keys that beat the worst of the best so far. Whenever there are twice as many as
+/// are wanted, it sorts them and keeps the better half.
+template <class Key>
+void first_as(const Tensor& input, size_t wanted, Direction direction, int32_t* out) {
+  constexpr size_t kBlock = 1024;
+  const Lines<Key> lines(input);
+  const size_t capacity = std::min(lines.length, std::max<size_t>(2 * wanted, 24));
+  lines.run(2 * capacity + kBlock, true, [&](size_t first, size_t end, Items<Key> best) {
+    const Items<Key> spare = best.from(capacity);
+    Key* const block = best.keys + 2 * capacity;
+    for (size_t line = first; line < end; ++line) {
+      lines.encode(best.keys, lines.values(line), capacity, direction);
+      std::iota(best.positions, best.positions + capacity, 0);
+      Items<Key> next = best;
+      size_t room = 0;
+      const auto keep_best = [&] {
+        kernels::sort_items(best, spare, capacity - room);
+        next = best.from(wanted);
+        room = capacity - wanted;
+      };
+      keep_best();
+      for (size_t start = capacity; start < lines.length; start += kBlock) {
+        const size_t count = std::min(kBlock, lines.length - start);
+        lines.encode(block, lines.values(line) + start, count, direction);
+        for (size_t done = 0;; keep_best()) {
+          done += kernels::append_below(next, room, block + done, count - done,
+                                        best.keys[wanted - 1], start + done);
+          if (done == count) break;
+        }
+      }
+      if (room != capacity - wanted) keep_best();
+      std::copy_n(best.positions, wanted, out + line * wanted);
+    }
+  });
+}
+
+template <class Key>
+void median_as(const Tensor& input, uint32_t* out) {
+  const Lines<Key> lines(input);
+  const size_t length = lines.length;
+  const bool is_float = kind(input.dtype()) == Kind::kFloat;
+  lines.run(2 * length, false, [&](size_t first, size_t end, Items<Key> scratch) {
+    for (size_t line = first; line < end; ++line) {
+      const kernels::Rows values = {reinterpret_cast<const std::byte*>(lines.values(line)), 0, 1,
+                                    length};
+      std::conditional_t<sizeof(Key) == 4, float, double> largest = 0;
+      if (is_float)
+        kernels::fold_kernel(kernels::Fold::kMax, input.dtype())
+            .along(reinterpret_cast<std::byte*>(&largest), values);
+      lines.encode(scratch.keys, lines.values(line), length, Direction::kAscending);
+      const size_t rank = std::isnan(largest) ? length - 1 : (length - 1) / 2;
+      const Key key = kernels::select_key(scratch.keys, scratch.keys + length, length, rank);
+      kernels::find_along(out + line,
+                          {reinterpret_cast<const std::byte*>(scratch.keys), 0, 1, length},
+                          reinterpret_cast<const std::byte*>(&key), dtype_of<Key>());
+    }
+  });
+}
+
+bool is_wide(const Tensor& tensor) { return itemsize(tensor.dtype()) == 8; }
+
+}  // namespace
+
+Tensor sort_lines(const Tensor& lines, Direction direction, Tensor* positions) {
+  Tensor values = Tensor::allocate(lines.shape(), lines.type());
+  if (positions != nullptr) *positions = allocate_positions(lines.shape(), lines.shape().back());
+  int32_t* const out = positions != nullptr ? positions->mutable_data_as<int32_t>() : nullptr;
+  is_wide(lines) ? sort_as<int64_t>(lines, direction, {values.mutable_data_as<int64_t>(), out})
+                 : sort_as<int32_t>(lines, direction, {values.mutable_data_as<int32_t>(), out});
+  return values;
+}
+
+Tensor first_in_lines(const Tensor& lines, int64_t count, Direction direction) {
+  Tensor positions = allocate_positions(lines.shape(), count);
+  (is_wide(lines) ? first_as<int64_t> : first_as<int32_t>)(lines, static_cast<size_t>(count),
+                                                           direction,
+                                                           positions.mutable_data_as<int32_t>());
+  return positions;
+}
+
+Tensor median_in_lines(const Tensor& lines) {
+  Tensor positions = allocate_positions(lines.shape(), 1);
+  (is_wide(lines) ? median_as<int64_t> : median_as<int32_t>)(lines,
+                                                             positions.mutable_data_as<uint32_t>());
+  return positions;
+}
+
+Tensor search_lines(const Tensor& sorted, const Tensor& values, bool after_equals) {
+  Tensor positions = Tensor::allocate(values.shape(), {DType::kInt32});
+  const size_t size = itemsize(sorted.dtype());
+  const auto length = static_cast<size_t>(sorted.shape().back());
+  const size_t lines = static_cast<size_t>(sorted.numel()) / length;
+  const size_t per_line = static_cast<size_t>(values.numel()) / lines;
+  const std::byte* const all_sorted = sorted.data();
+  const std::byte* const all_values = values.data();
+  auto* const out = positions.mutable_data_as<int32_t>();
+  constexpr size_t kPerTask = 2048;
+  const size_t parts = divide_rounding_up(per_line, kPerTask);
+  parallel_for(lines * parts, [&](size_t task) {
+    const size_t line = task / parts;
+    const size_t first = task % parts * kPerTask;
+    const size_t at = line * per_line + first;
+    kernels::search_sorted(out + at,
+                           {all_values + at * size, std::min(kPerTask, per_line - first),
+                            all_sorted + line * length * size, length, after_equals},
+                           sorted.dtype());
+  });
+  return positions;
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,123 @@
+#include "exec/product_pass.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "exec/loop_nest.h"
+#include "exec/parallel.h"
+
+namespace tensorlane {
+namespace {
+
+using kernels::Product;
+
+/// The multiply-adds that make a task.
+constexpr uint64_t kTaskWork = uint64_t{1} << 19;
+
+/// Integers that wrap have the same bits whether or not they are signed.
+DType unsigned_twin(DType dtype) {
+  if (dtype == DType::kInt32) return DType::kUint32;
+  return dtype == DType::kInt64 ? DType::kUint64 : dtype;
+}
+
+kernels::Matrix matrix_of(const Tensor& tensor, DType product) {
+  const auto bytes = [&](size_t back) {
+    return static_cast<ptrdiff_t>(tensor.strides()[tensor.rank() - back] *
+                                  static_cast<int64_t>(itemsize(tensor.dtype())));
+  };
+  return {{nullptr, bytes(2), bytes(1)},
+          unsigned_twin(tensor.dtype()) == product ? product : tensor.dtype()};
+}
+
+Layout batch_of(const Tensor& tensor) {
+  Layout layout = tensor.layout();
+  for (int i = 0; i < 2; ++i) layout.erase_dim(layout.rank() - 1);
+  return layout;
+}
+
+struct Block {
+  size_t rows;
+  size_t columns;
+};
+
+/// Halves a product until there are tasks enough to share out. Each cut of the rows makes B be
+/// packed once more, so columns are cut first, while they stay wide enough to be worth reading A.
+Block choose_block(const Product& product, size_t batches) {
+  constexpr size_t kEnoughTasks = 16;
+  const bool by_vectors = kernels::suits_vectors(product);
+  Block block = {product.rows, product.columns};
+  for (size_t tasks = batches; tasks < kEnoughTasks; tasks *= 2) {
+    if (uint64_t{block.rows} * block.columns * product.depth * (by_vectors ? 4 : 1) < 2 * kTaskWork)
+      break;
+    if (block.columns >= (by_vectors ? 512 : 128)) {
+      block.columns = round_up<size_t>(block.columns / 2, 16);
+    } else if (block.rows >= 256) {
+      block.rows = round_up<size_t>(block.rows / 2, 16);
+    }
+  }
+  return block;
+}
+
+}  // namespace
+
+DType product_dtype(DType dtype) {
+  if (kind(dtype) == Kind::kFloat) return compute_dtype(dtype);
+  return itemsize(dtype) == 8 ? DType::kUint64 : DType::kUint32;
+}
+
+void multiply(const Product& product) {
+  kernels::suits_vectors(product) ? kernels::multiply_by_vectors(product)
+                                  : kernels::multiply_packed(product);
+}
+
+void run_product_pass(const Tensor& a, const Tensor& b, const Tensor& c, bool accumulates) {
+  const DType dtype = unsigned_twin(c.dtype());
+  const auto columns = static_cast<size_t>(c.shape().back());
+  Product whole = {matrix_of(a, dtype),
+                   matrix_of(b, dtype),
+                   nullptr,
+                   static_cast<ptrdiff_t>(columns * itemsize(dtype)),
+                   dtype,
+                   static_cast<size_t>(c.shape()[c.rank() - 2]),
+                   static_cast<size_t>(a.shape().back()),
+                   columns,
+                   accumulates};
+  const Layout layouts[] = {batch_of(a), batch_of(b), batch_of(c)};
+  // The inputs are never written through these pointers.
+  const Strided operands[] = {{const_cast<std::byte*>(a.data()), &layouts[0], itemsize(a.dtype())},
+                              {const_cast<std::byte*>(b.data()), &layouts[1], itemsize(b.dtype())},
+                              {c.mutable_data(), &layouts[2], itemsize(dtype)}};
+  LoopNest loops = plan_loops(layouts[2].shape, operands, 0);
+
+  // Matrices that follow one another and meet the same B are one taller matrix.
+  if (!loops.empty() && loops[0].strides[1] == 0) {
+    ptrdiff_t& row_stride = whole.a.plane.row_stride;
+    if (whole.rows == 1) row_stride = loops[0].strides[0];
+    if (loops[0].strides[0] == row_stride * static_cast<int64_t>(whole.rows)) {
+      whole.rows *= loops[0].size;
+      loops.erase(0);
+    }
+  }
+
+  const size_t batches = count_iterations(loops);
+  const Block block = choose_block(whole, batches);
+  const size_t across = divide_rounding_up(whole.columns, block.columns);
+  const size_t blocks = across * divide_rounding_up(whole.rows, block.rows);
+  const uint64_t work = uint64_t{whole.rows} * whole.columns * whole.depth + 1024;
+  const auto together = static_cast<size_t>(divide_rounding_up(kTaskWork, work));
+  parallel_for(divide_rounding_up(batches, together) * blocks, [&](size_t task) {
+    const size_t first = task / blocks * together;
+    Odometer odometer(loops, operands, first);
+    for (size_t left = std::min(together, batches - first); left != 0; --left, odometer.advance()) {
+      Product product = whole;
+      product.a.plane.data = odometer.pointers()[0];
+      product.b.plane.data = odometer.pointers()[1];
+      product.c = odometer.pointers()[2];
+      const size_t index = task % blocks;
+      multiply(product.block(index / across * block.rows, index % across * block.columns,
+                             block.rows, block.columns));
+    }
+  });
+}
+
+}  // namespace tensorlane

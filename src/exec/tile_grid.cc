@@ -1,0 +1,30 @@
+#include "exec/tile_grid.h"
+
+namespace tensorlane {
+namespace {
+
+/// Makes a loop step by `stride` of its iterations at a time.
+void step_by(Loop& loop, size_t stride, size_t operand_count) {
+  loop.size = stride >= loop.size ? 1 : divide_rounding_up(loop.size, stride);
+  for (size_t i = 0; i < operand_count; ++i) {
+    loop.strides[i] = static_cast<ptrdiff_t>(static_cast<size_t>(loop.strides[i]) * stride);
+  }
+}
+
+}  // namespace
+
+TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile)
+    : loops_(loops), tile_(tile) {
+  columns.size = loops[0].size;
+  rows.size = loops[1].size;
+  for (size_t i = 0; i < operand_count; ++i) {
+    columns.strides[i] = loops[0].strides[i];
+    rows.strides[i] = loops[1].strides[i];
+  }
+  step_by(loops[0], tile.columns, operand_count);
+  step_by(loops[1], tile.rows, operand_count);
+  tiles_ = count_iterations(loops);
+  if (tiles_ > 1) tiles_per_task_ = divide_rounding_up(kTaskElements, tile.rows * tile.columns);
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,111 @@
+#include "kernels/find.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels/bytes.h"
+#include "kernels/kernel.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+/// The wanted element is an extreme, so it is NaN wherever there is one to find.
+template <class T>
+HWY_INLINE Mask<T> matches(Vec<T> values, Vec<T> wanted) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return hn::Or(hn::Eq(values, wanted), hn::Ne(values, values));
+  } else {
+    return hn::Eq(values, wanted);
+  }
+}
+
+template <class T>
+void find_in_rows(uint32_t* positions, const Rows rows, const std::byte* wanted) {
+  constexpr size_t kVectors = kStepBytes / kVectorBytes;
+  for (size_t row = 0; row < rows.count; ++row) {
+    const Vec<T> target = as<T>(load_repeated<sizeof(T)>(wanted + row * sizeof(T)));
+    // The match comes before whatever lies past the row's end.
+    for (size_t first = 0;; first += kVectors * kLanes<T>) {
+      const std::byte* const step = rows.row(row) + first * sizeof(T);
+      uint64_t found = 0;
+      for (size_t i = 0; i < kVectors; ++i) {
+        const Mask<T> mask = matches<T>(load_bytes<T>(step + i * kVectorBytes), target);
+        found |= hn::BitsFromMask(Tag<T>(), mask) << (i * kLanes<T>);
+      }
+      if (found == 0) continue;
+      positions[row] = static_cast<uint32_t>(first + std::countr_zero(found));
+      break;
+    }
+  }
+}
+
+template <class T>
+void find_in_columns(std::byte* positions, const Rows rows, const std::byte* wanted) {
+  using Position = Word<sizeof(T)>;
+  const size_t bytes = rows.length * sizeof(T);
+  for (size_t row = rows.count; row-- > 0;) {
+    const Vec<Position> position = splat(static_cast<Position>(row));
+    const std::byte* const values = rows.row(row);
+    for (size_t i = 0; i < bytes; i += kVectorBytes) {
+      const Mask<T> mask = matches<T>(load_bytes<T>(values + i), load_bytes<T>(wanted + i));
+      store_bytes(hn::IfThenElse(hn::RebindMask(Tag<Position>(), mask), position,
+                                 load_bytes<Position>(positions + i)),
+                  positions + i);
+    }
+  }
+}
+
+template <class T>
+void search_as(int32_t* positions, const Search search) {
+  const auto* const sorted = reinterpret_cast<const T*>(search.sorted);
+  const auto is_less = [](T a, T b) { return (a < b) | ((b != b) & (a == a)); };
+  // Several searches take their steps together, so that their cache misses overlap.
+  constexpr size_t kTogether = 16;
+  for (size_t first = 0; first < search.count; first += kTogether) {
+    const size_t some = std::min(kTogether, search.count - first);
+    const T* const values = reinterpret_cast<const T*>(search.values) + first;
+    int32_t found[kTogether] = {};
+    for (size_t left = search.length; left != 0; left /= 2) {
+      const auto step = static_cast<int32_t>(left - left / 2);
+      HWY_UNROLL(1)
+      for (size_t i = 0; i < some; ++i) {
+        const T probe = sorted[found[i] + step - 1];
+        const bool goes_on =
+            search.after_equals ? !is_less(values[i], probe) : is_less(probe, values[i]);
+        found[i] += step & -static_cast<int32_t>(goes_on);
+      }
+    }
+    copy_short(reinterpret_cast<std::byte*>(positions + first),
+               reinterpret_cast<const std::byte*>(found), some * sizeof(int32_t));
+  }
+}
+
+}  // namespace
+
+void search_sorted(int32_t* positions, const Search& search, DType dtype) {
+  switch (dtype) {
+    case DType::kFloat32: return search_as<float>(positions, search);
+    case DType::kFloat64: return search_as<double>(positions, search);
+    case DType::kUint32: return search_as<uint32_t>(positions, search);
+    case DType::kUint64: return search_as<uint64_t>(positions, search);
+    case DType::kInt32: return search_as<int32_t>(positions, search);
+    default: return search_as<int64_t>(positions, search);
+  }
+}
+
+void find_along(uint32_t* positions, const Rows& rows, const std::byte* wanted, DType dtype) {
+  if (dtype == DType::kFloat32) return find_in_rows<float>(positions, rows, wanted);
+  if (dtype == DType::kFloat64) return find_in_rows<double>(positions, rows, wanted);
+  with_itemsize<8>(itemsize(dtype), [&](auto size) {
+    find_in_rows<Word<decltype(size)::value>>(positions, rows, wanted);
+  });
+}
+
+void find_across(std::byte* positions, const Rows& rows, const std::byte* wanted, DType dtype) {
+  if (dtype == DType::kFloat32) return find_in_columns<float>(positions, rows, wanted);
+  if (dtype == DType::kFloat64) return find_in_columns<double>(positions, rows, wanted);
+  if (itemsize(dtype) == 4) return find_in_columns<uint32_t>(positions, rows, wanted);
+  find_in_columns<uint64_t>(positions, rows, wanted);
+}
+
+}  // namespace tensorlane::kernels

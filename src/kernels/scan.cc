@@ -1,0 +1,80 @@
+#include "kernels/scan.h"
+
+#include <complex>
+
+#include "kernels/bytes.h"
+#include "kernels/functors/arithmetic.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+/// Sums four elements before it adds the total so far, so that only one addition in four waits for
+/// another. Sums of values of one sign stay monotonic.
+size_t sum_in_fours(double* values, size_t count) {
+  const auto last_lane = [](Vec<double> v) { return hn::Broadcast<1>(v); };
+  Vec<double> total = splat(values[-1]);
+  size_t done = 0;
+  for (; done + 4 <= count; done += 4) {
+    const Vec<double> negative_zero = constant<-0.0>();
+    const Vec<double> low = load(values + done);
+    const Vec<double> high = load(values + done + 2);
+    const Vec<double> first = low + hn::InterleaveLower(Tag<double>(), negative_zero, low);
+    const Vec<double> second =
+        last_lane(first) + (high + hn::InterleaveLower(Tag<double>(), negative_zero, high));
+    store(total + first, values + done);
+    store(total + second, values + done + 2);
+    total += last_lane(second);
+  }
+  return done;
+}
+
+template <class Functor, class T>
+void scan_with(T* values, size_t count, size_t lag) {
+  using Lanes = Group<T>;
+  size_t done = 0;
+  if constexpr (std::is_same_v<Functor, functors::Add> && std::is_same_v<T, double>) {
+    if (lag == 1) done = sum_in_fours(values, count);
+  }
+  const auto combine = [&](size_t i, std::byte* out) TENSORLANE_INLINE_LAMBDA {
+    const auto read = [](const T* from) {
+      return Lanes::read(reinterpret_cast<const std::byte*>(from));
+    };
+    Output<typename Lanes::Type>::template write<1>(
+        out, [&](size_t /*group*/) { return Functor()(read(values + i - lag), read(values + i)); });
+  };
+  for (; lag >= Lanes::kCount && done + Lanes::kCount <= count; done += Lanes::kCount) {
+    combine(done, reinterpret_cast<std::byte*>(values + done));
+  }
+  if constexpr (ComplexNumber<T>) {
+    for (T group[Lanes::kCount]; done < count; ++done) {
+      combine(done, reinterpret_cast<std::byte*>(group));
+      values[done] = group[0];
+    }
+  } else {
+    // Each element needs the one before it, which is kept in a register.
+    T previous = *(values + done - lag);
+    for (; done < count; ++done) {
+      previous = values[done] = Functor()(previous, values[done]);
+    }
+  }
+}
+
+template <class Functor>
+void scan_as(DType dtype, std::byte* values, size_t count, size_t lag) {
+  if (dtype == DType::kUint64) {
+    scan_with<Functor>(reinterpret_cast<uint64_t*>(values), count, lag);
+  } else if (dtype == DType::kFloat64) {
+    scan_with<Functor>(reinterpret_cast<double*>(values), count, lag);
+  } else {
+    scan_with<Functor>(reinterpret_cast<std::complex<double>*>(values), count, lag);
+  }
+}
+
+}  // namespace
+
+void scan(Op op, DType dtype, std::byte* values, size_t count, size_t lag) {
+  if (op == Op::kAdd) return scan_as<functors::Add>(dtype, values, count, lag);
+  scan_as<functors::Mul>(dtype, values, count, lag);
+}
+
+}  // namespace tensorlane::kernels

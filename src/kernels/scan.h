@@ -1,0 +1,15 @@
+// Running sums and products. This header does not include Highway.
+#pragma once
+
+#include <cstddef>
+
+#include "schema/op.h"
+#include "types/dtype.h"
+
+namespace tensorlane::kernels {
+
+/// For each of `count` elements in turn, `values[i] = op(values[i - lag], values[i])`. It writes
+/// no others. The op is add or mul, and the dtype uint64, float64 or complex128.
+void scan(Op op, DType dtype, std::byte* values, size_t count, size_t lag);
+
+}  // namespace tensorlane::kernels

@@ -1,0 +1,227 @@
+// Few keys are ranked against each other with SIMD comparisons. Many are sorted by radix, which
+// beats comparison sorts on 128-bit vectors.
+#include "kernels/sort.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "kernels/bytes.h"
+#include "kernels/fold.h"
+#include "kernels/intrinsics.h"
+#include "types/element.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+constexpr size_t kFewKeys = 96;
+constexpr int kMaxDigitBits = 11;
+constexpr int kMaxPasses = 3;
+
+template <class Key>
+void copy_items(Items<Key> to, Items<Key> from, size_t count) {
+  const auto copy = [&](auto* target, const auto* source) {
+    copy_short(reinterpret_cast<std::byte*>(target), reinterpret_cast<const std::byte*>(source),
+               count * sizeof *source);
+  };
+  copy(to.keys, from.keys);
+  if (to.positions != nullptr) copy(to.positions, from.positions);
+}
+
+/// A key's place is the number of keys that are less, and of earlier ones that are equal.
+template <class Key>
+void sort_by_rank(Items<Key> items, Items<Key> spare, size_t count) {
+  constexpr size_t kGroup = 2 * kLanes<Key>;
+  const Key* const keys = items.keys;
+  for (size_t first = 0; first < count; first += kGroup) {
+    const std::array own = {load(keys + first), load(keys + first + kLanes<Key>)};
+    std::array ranks = {splat(static_cast<Key>(first)), splat(static_cast<Key>(first))};
+    const auto ones = [](Mask<Key> mask) { return hn::VecFromMask(Tag<Key>(), mask); };
+    for (size_t other = 0; other < first; ++other) {
+      for (size_t i = 0; i < 2; ++i) ranks[i] += ones(less(own[i], splat(keys[other])));
+    }
+    const size_t end = std::min(first + kGroup, count);
+    std::array later_by = {hn::Iota(Tag<Key>(), 0), hn::Iota(Tag<Key>(), kLanes<Key>)};
+    for (size_t other = first; other < end; ++other) {
+      const Vec<Key> key = splat(keys[other]);
+      for (size_t i = 0; i < 2; ++i) {
+        const Mask<Key> is_earlier_equal =
+            hn::And(key == own[i], less(hn::Zero(Tag<Key>()), later_by[i]));
+        ranks[i] -= ones(hn::Or(less(key, own[i]), is_earlier_equal));
+        later_by[i] -= constant<Key{1}>();
+      }
+    }
+    for (size_t other = end; other < count; ++other) {
+      for (size_t i = 0; i < 2; ++i) ranks[i] -= ones(less(splat(keys[other]), own[i]));
+    }
+    Key places[kGroup];
+    for (size_t i = 0; i < 2; ++i) store(ranks[i], places + i * kLanes<Key>);
+    HWY_UNROLL(1)
+    for (size_t i = first; i < end; ++i) {
+      spare.keys[places[i - first]] = keys[i];
+      if (items.positions != nullptr) spare.positions[places[i - first]] = items.positions[i];
+    }
+  }
+  copy_items(items, spare, count);
+}
+
+/// The bits in which some keys differ, once the lowest is subtracted from them.
+template <class Key>
+struct Spread {
+  using Bits = std::make_unsigned_t<Key>;
+
+  Spread(const Key* keys, size_t count) {
+    const Rows row = {reinterpret_cast<const std::byte*>(keys), 0, 1, count};
+    Bits highest = 0;
+    fold_kernel(Fold::kMin, dtype_of<Key>()).along(reinterpret_cast<std::byte*>(&lowest), row);
+    fold_kernel(Fold::kMax, dtype_of<Key>()).along(reinterpret_cast<std::byte*>(&highest), row);
+    top = std::bit_width(static_cast<Bits>(highest - lowest));
+
+    // There are more keys than lanes, so the last vector can step back.
+    Vec<Key> differing = hn::Xor(load(keys + count - kLanes<Key>), splat(keys[0]));
+    for (size_t i = 0; i + kLanes<Key> <= count; i += kLanes<Key>) {
+      differing = hn::Or(differing, hn::Xor(load(keys + i), splat(keys[0])));
+    }
+    Bits lanes[kLanes<Key>];
+    store(as<Bits>(differing), lanes);
+    for (const Bits lane : lanes) bottom = std::min(bottom, std::countr_zero(lane));
+  }
+
+  Bits from(Key key, int shift) const {
+    return static_cast<Bits>(static_cast<Bits>(key) - lowest) >> shift;
+  }
+
+  Bits lowest = 0;
+  int top;
+  int bottom = std::numeric_limits<Bits>::digits;
+};
+
+template <class Key>
+HWY_NOINLINE void distribute(Items<Key> to, Items<Key> from, size_t count, uint32_t* starts,
+                             Spread<Key> spread, int shift, uint32_t mask) {
+  if (from.positions == nullptr) {
+    for (size_t i = 0; i < count; ++i) {
+      const Key key = from.keys[i];
+      to.keys[starts[spread.from(key, shift) & mask]++] = key;
+    }
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const Key key = from.keys[i];
+    const uint32_t place = starts[spread.from(key, shift) & mask]++;
+    to.keys[place] = key;
+    to.positions[place] = from.positions[i];
+  }
+}
+
+/// Sorts by the highest bits that differ, and returns the lowest of those.
+template <class Key>
+HWY_NOINLINE int sort_by_high_bits(Items<Key> items, Items<Key> spare, size_t count,
+                                   const Spread<Key> spread) {
+  const int most_bits = std::clamp(static_cast<int>(std::bit_width(count)) - 2, 7, kMaxDigitBits);
+  const int wanted = std::min(spread.top - spread.bottom, kMaxPasses * most_bits);
+  const int passes = (wanted + most_bits - 1) / most_bits;
+  const int bits = (wanted + passes - 1) / passes;
+  const int lowest_bit = spread.top - wanted;
+  const uint32_t mask = (1U << bits) - 1;
+
+  uint32_t starts[kMaxPasses][1 << kMaxDigitBits];
+  for (int pass = 0; pass < passes; ++pass) std::fill_n(starts[pass], mask + 1, 0);
+  for (size_t i = 0; i < count; ++i) {
+    const auto digits = spread.from(items.keys[i], lowest_bit);
+    ++starts[0][digits & mask];
+    if (passes > 1) ++starts[1][digits >> bits & mask];
+    if (passes > 2) ++starts[2][digits >> 2 * bits];
+  }
+  Items<Key> from = items;
+  Items<Key> to = spare;
+  for (int pass = 0; pass < passes; ++pass, std::swap(from, to)) {
+    uint32_t total = 0;
+    for (uint32_t digit = 0; digit <= mask; ++digit)
+      total += std::exchange(starts[pass][digit], total);
+    distribute(to, from, count, starts[pass], spread, lowest_bit + pass * bits, mask);
+  }
+  if (from.keys != items.keys) copy_items(items, from, count);
+  return lowest_bit;
+}
+
+}  // namespace
+
+template <class Key>
+void sort_items(Items<Key> items, Items<Key> spare, size_t count) {
+  if (count <= kFewKeys) return sort_by_rank(items, spare, count);
+  const Spread<Key> spread(items.keys, count);
+  if (spread.top == 0) return;
+  const int shift = sort_by_high_bits(items, spare, count, spread);
+  if (shift == spread.bottom) return;
+
+  // Only keys that agree in all those bits can still be out of order.
+  for (size_t next = 1; next < count; ++next) {
+    if (items.keys[next - 1] <= items.keys[next]) continue;
+    const auto high = spread.from(items.keys[next], shift);
+    size_t first = next - 1;
+    while (first > 0 && spread.from(items.keys[first - 1], shift) == high) --first;
+    while (next < count && spread.from(items.keys[next], shift) == high) ++next;
+    sort_items(items.from(first), spare, next - first);
+  }
+}
+
+template <class Key>
+size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count, Key bound,
+                    size_t first) {
+  constexpr size_t kStep = kStepBytes / sizeof(Key);
+  const Vec<Key> bounds = splat(bound);
+  for (size_t done = 0; done < count; done += kStep) {
+    uint64_t below = 0;
+    for (size_t i = 0; i < kStep; i += kLanes<Key>) {
+      below |= hn::BitsFromMask(Tag<Key>(), less(load(keys + done + i), bounds)) << i;
+    }
+    for (; below != 0; below &= below - 1, --room) {
+      const size_t at = done + std::countr_zero(below);
+      if (at >= count || room == 0) return std::min(at, count);
+      *out.keys++ = keys[at];
+      *out.positions++ = static_cast<int32_t>(first + at);
+    }
+  }
+  return count;
+}
+
+template <class Key>
+Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
+  // Each round keeps only the keys that share the wanted one's highest digit.
+  while (count > kFewKeys) {
+    const Spread<Key> spread(keys, count);
+    if (spread.top == 0) return keys[0];
+    const int bits =
+        std::min({spread.top, kMaxDigitBits, static_cast<int>(std::bit_width(count)) - 1});
+    const int shift = spread.top - bits;
+    uint32_t counts[1 << kMaxDigitBits];
+    std::fill_n(counts, 1 << bits, 0);
+    for (size_t i = 0; i < count; ++i) ++counts[spread.from(keys[i], shift)];
+    size_t digit = 0;
+    while (rank >= counts[digit]) rank -= counts[digit++];
+    size_t kept = 0;
+    for (size_t i = 0; i < count; ++i) {
+      spare[kept] = keys[i];
+      kept += spread.from(spare[kept], shift) == digit ? 1 : 0;
+    }
+    keys = spare;
+    count = kept;
+  }
+  Key few[2][kFewKeys + kStepBytes / sizeof(Key)];
+  std::copy_n(keys, count, few[0]);
+  sort_items<Key>({few[0], nullptr}, {few[1], nullptr}, count);
+  return few[0][rank];
+}
+
+#define TENSORLANE_ORDERING(Key)                                                       \
+  template void sort_items(Items<Key>, Items<Key>, size_t);                            \
+  template size_t append_below(Items<Key>&, size_t&, const Key*, size_t, Key, size_t); \
+  template Key select_key(const Key*, Key*, size_t, size_t)
+
+TENSORLANE_ORDERING(int32_t);
+TENSORLANE_ORDERING(int64_t);
+
+}  // namespace tensorlane::kernels

@@ -1,0 +1,117 @@
+#include "ops/counting.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "exec/copy.h"
+#include "ops/creation.h"
+#include "ops/elementwise.h"
+#include "ops/gather.h"
+#include "ops/order.h"
+#include "ops/pieces.h"
+#include "ops/reduce.h"
+#include "ops/scan.h"
+#include "ops/to.h"
+#include "ops/views.h"
+#include "schema/typing.h"
+
+namespace tensorlane {
+namespace {
+
+void require_data(const Tensor& input) {
+  if (input.is_meta())
+    state_error({"the result's shape depends on data, which a meta tensor lacks"});
+}
+
+/// Stable sorts by each column, from the last, leave the rows in lexicographic order.
+ValuesAndIndices sort_rows(const Tensor& rows) {
+  Tensor order = arange(0, rows.shape()[0], 1);
+  for (int64_t column = rows.shape()[1]; column-- > 0;) {
+    order = index_select(order, 0, sort(index_select(select(rows, 1, column), 0, order)).indices);
+  }
+  return {index_select(rows, 0, order), order};
+}
+
+/// Whether each sorted element, or row, differs from the one before it.
+Tensor starts_of_runs(const Tensor& ordered) {
+  const int64_t count = ordered.shape()[0];
+  Tensor starts = full({count}, true);
+  if (count < 2) return starts;
+  const Tensor earlier = narrow(ordered, 0, 0, count - 1);
+  const Tensor later = narrow(ordered, 0, 1, count - 1);
+  Tensor differs = ne(earlier, later);
+  if (kind(ordered.dtype()) == Kind::kFloat)
+    differs = gt(differs, logical_and(isnan(earlier), isnan(later)));
+  write_elements(narrow(starts, 0, 1, count - 1),
+                 ordered.rank() == 1 ? differs : any(differs, {Dims{1}}));
+  return starts;
+}
+
+int64_t integer_value(const Tensor& single) {
+  return *cast(single, DType::kInt64).data_as<int64_t>();
+}
+
+}  // namespace
+
+Unique unique(const Tensor& input, std::optional<int64_t> dim, bool wants_inverse) {
+  require_class(input.dtype(), TypeClass::kOrd, Bools::kTakesBool);
+  require_data(input);
+  const Tensor slices =
+      dim ? movedim(input, {static_cast<int64_t>(existing_dim(input, *dim))}, {0}) : flatten(input);
+  ValuesAndIndices ordered;
+  if (dim) {
+    ordered = sort_rows(flatten(unsqueeze(slices, 1), 1));
+  } else {
+    ordered = wants_inverse ? sort(slices) : ValuesAndIndices{sorted(slices), {}};
+  }
+  const Tensor starts = starts_of_runs(ordered.values);
+  const Tensor firsts = cast(nonzero_positions(starts), default_int());
+  const Tensor edges[] = {firsts, full({1}, starts.numel(), {default_int()})};
+
+  Unique result = {index_select(ordered.values, 0, firsts),
+                   {},
+                   sub(narrow(cat(edges), 0, 1, firsts.numel()), firsts)};
+  if (dim) {
+    Dims shape = slices.shape();
+    shape[0] = firsts.numel();
+    result.values = contiguous(movedim(reshape(result.values, shape), {0}, {*dim}));
+  }
+  if (wants_inverse) {
+    result.inverse = empty(dim ? starts.shape() : input.shape(), {default_int()});
+    scatter_into(flatten(result.inverse), 0, ordered.indices, sub(cumsum(starts, 0), 1),
+                 Store::kOverwrite);
+  }
+  return result;
+}
+
+Tensor bincount(const Tensor& input, const Tensor* weights, int64_t min_length) {
+  require_class(input.dtype(), TypeClass::kInteger);
+  if (input.rank() != 1) range_error({"expected a vector, got the shape ", input.shape()});
+  if (weights != nullptr && weights->shape() != input.shape()) {
+    range_error(
+        {"the weights have the shape ", weights->shape(), ", but the input has ", input.shape()});
+  }
+  if (min_length < 0) range_error({"minlength cannot be negative, got ", min_length});
+  require_data(input);
+  int64_t length = min_length;
+  if (input.numel() != 0) {
+    if (info(input.dtype()).is_signed && integer_value(amin(input)) < 0)
+      range_error({"cannot count a negative value"});
+    const auto largest = static_cast<uint64_t>(integer_value(amax(input)));
+    if (largest >= kMaxCpuElements)
+      range_error({"the value ", largest, " would need too many bins"});
+    length = std::max(length, static_cast<int64_t>(largest) + 1);
+  }
+  if (weights == nullptr) {
+    Tensor counts = zeros({length}, {default_int()});
+    scatter_into(counts, 0, input, 1, Store::kAdd);
+    return counts;
+  }
+  // Each bin is summed in order, so in the widest dtype.
+  const DType dtype = float_valued(weights->dtype());
+  const Tensor sums = zeros({length}, {promote_types(dtype, DType::kFloat64)});
+  scatter_into(sums, 0, input, *weights, Store::kAdd);
+  return cast(sums, dtype);
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,140 @@
+#include "ops/reduce.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "ops/elementwise.h"
+#include "ops/reduction.h"
+#include "schema/typing.h"
+
+namespace tensorlane {
+namespace {
+
+using Value = Program::Value;
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+Tensor sum_or_product(Fold fold, const Tensor& input, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  const DType dtype = options.dtype.value_or(sum_dtype(input.dtype()));
+  if (!reduction.has_data()) return reduction.constant(fold == Fold::kProduct, dtype);
+  return reduction.finish(reduction.fold(fold, reduction.dtype()), dtype);
+}
+
+Tensor extreme(Fold fold, const Tensor& input, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  const DType dtype = reduction.dtype();
+  require_class(dtype, TypeClass::kOrd, Bools::kTakesBool);
+  reduction.require_elements();
+  if (!reduction.has_data()) return reduction.constant(0, dtype);
+  return reduction.finish(reduction.fold(fold, dtype), dtype);
+}
+
+Tensor fold_truth(Fold fold, DType dtype, const Tensor& input, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  if (!reduction.has_data()) return reduction.constant(fold == Fold::kMin, dtype);
+  return reduction.finish(reduction.fold(fold, DType::kBool), dtype);
+}
+
+/// The means, in float32 for a half float. Integers whose sum cannot overflow are summed exactly.
+Tensor wide_mean(const Reduction& reduction) {
+  const DType own = reduction.dtype();
+  const bool is_exact = kind(own) <= Kind::kInteger && itemsize(own) < 8;
+  const Tensor sums = reduction.fold(Fold::kSum, is_exact ? own : float_valued(own));
+  const auto count = static_cast<double>(reduction.count());
+  return div(sums, count, {.dtype = is_exact ? DType::kFloat64 : sums.dtype()});
+}
+
+/// The variances, in the compute dtype.
+Tensor wide_variance(const Reduction& reduction, double correction) {
+  const DType dtype = compute_dtype(float_valued(reduction.dtype()));
+  const auto count = static_cast<double>(reduction.count());
+  const Tensor means = wide_mean(reduction);
+
+  // The mean is rounded, so the deviations do not quite sum to zero. What they do sum to corrects
+  // their squares, which matters for data far from zero.
+  const auto squared_deviations = [&](std::optional<Op> part) {
+    Program program;
+    Value value = program.apply(Op::kSub, reduction.load(program, dtype),
+                                program.cast(program.input(means), dtype));
+    if (part) value = program.apply(*part, {&value, 1});
+    const auto [sums, squares] = reduction.sum_with_squares(program, value);
+    const Tensor corrected = maximum(sub(squares, mul(sums, div(sums, count))), 0.0);
+    return where(isinf(squares), squares, corrected);
+  };
+  return div(kind(dtype) == Kind::kComplex
+                 ? add(squared_deviations(Op::kReal), squared_deviations(Op::kImag))
+                 : squared_deviations(std::nullopt),
+             std::max(count - correction, 0.0));
+}
+
+}  // namespace
+
+Tensor sum(const Tensor& input, const ReduceOptions& options) {
+  return sum_or_product(Fold::kSum, input, options);
+}
+
+Tensor prod(const Tensor& input, const ReduceOptions& options) {
+  return sum_or_product(Fold::kProduct, input, options);
+}
+
+Tensor amax(const Tensor& input, const ReduceOptions& options) {
+  return extreme(Fold::kMax, input, options);
+}
+
+Tensor amin(const Tensor& input, const ReduceOptions& options) {
+  return extreme(Fold::kMin, input, options);
+}
+
+Tensor all(const Tensor& input, const ReduceOptions& options) {
+  return fold_truth(Fold::kMin, DType::kBool, input, options);
+}
+
+Tensor any(const Tensor& input, const ReduceOptions& options) {
+  return fold_truth(Fold::kMax, DType::kBool, input, options);
+}
+
+Tensor count_nonzero(const Tensor& input, const ReduceOptions& options) {
+  return fold_truth(Fold::kSum, default_int(), input, options);
+}
+
+Tensor mean(const Tensor& input, const ReduceOptions& options) {
+  if (options.dtype) require_class(*options.dtype, TypeClass::kInexact);
+  const Reduction reduction(input, options);
+  const DType dtype = float_valued(reduction.dtype());
+  if (!reduction.has_data()) return reduction.constant(kNaN, dtype);
+  return reduction.finish(wide_mean(reduction), dtype);
+}
+
+Tensor variance(const Tensor& input, double correction, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  const DType dtype = real_dtype(float_valued(reduction.dtype()));
+  if (!reduction.has_data()) return reduction.constant(kNaN, dtype);
+  return reduction.finish(wide_variance(reduction, correction), dtype);
+}
+
+Tensor standard_deviation(const Tensor& input, double correction, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  const DType dtype = real_dtype(float_valued(reduction.dtype()));
+  if (!reduction.has_data()) return reduction.constant(kNaN, dtype);
+  return reduction.finish(sqrt(wide_variance(reduction, correction)), dtype);
+}
+
+Tensor logsumexp(const Tensor& input, const ReduceOptions& options) {
+  const Reduction reduction(input, options);
+  const DType dtype = float_valued(reduction.dtype());
+  if (!reduction.has_data()) return reduction.constant(-kInfinity, dtype);
+
+  // The largest real part is taken out, unless it is infinite and would turn the sum into NaN.
+  const DType wide = compute_dtype(dtype);
+  const Tensor largest = reduction.fold(Fold::kMax, real_dtype(wide));
+  const Tensor shift = where(isfinite(largest), largest, 0);
+  Program program;
+  const Value shifted = program.apply(Op::kSub, reduction.load(program, wide),
+                                      program.cast(program.input(shift), wide));
+  const Tensor sums = reduction.fold(program, program.apply(Op::kExp, {&shifted, 1}), Fold::kSum);
+  return reduction.finish(add(log(sums), shift), dtype);
+}
+
+}  // namespace tensorlane

@@ -1,0 +1,53 @@
+#include "ops/reduction.h"
+
+#include "base/error.h"
+#include "exec/copy.h"
+#include "ops/elementwise.h"
+
+namespace tensorlane {
+
+Reduction::Reduction(const Tensor& input, const ReduceOptions& options)
+    : input_(input), options_(options), shape_(input.shape(), options.dims, options.keepdim) {}
+
+void Reduction::require_elements() const {
+  if (!shape_.reduced_sizes.contains(0)) return;
+  range_error(
+      {"cannot reduce an empty dim of the shape ", input_.shape(), ": there is no neutral result"});
+}
+
+Program::Value Reduction::load(Program& program, DType as) const {
+  return program.cast(program.cast(program.input(input_), dtype()), as);
+}
+
+Tensor Reduction::fold(Program& program, Program::Value value, Fold fold) const {
+  const Tensor flat = run_fold_pass(program, value, input_.shape(), shape_.kept, {&fold, 1});
+  return flat.with_layout({shape_.kept, contiguous_strides(shape_.kept)});
+}
+
+Tensor Reduction::fold(Fold fold, DType as) const {
+  Program program;
+  return this->fold(program, load(program, as), fold);
+}
+
+std::pair<Tensor, Tensor> Reduction::sum_with_squares(Program& program,
+                                                      Program::Value value) const {
+  constexpr Fold kFolds[] = {Fold::kSum, Fold::kSumOfSquares};
+  const Tensor both = run_fold_pass(program, value, input_.shape(), shape_.kept, kFolds);
+  const Dims strides = contiguous_strides(shape_.kept);
+  return {both.with_layout({shape_.kept, strides}),
+          both.with_layout({shape_.kept, strides, both.numel() / 2})};
+}
+
+Tensor Reduction::finish(const Tensor& folded, DType dtype) const {
+  const Tensor shaped = folded.with_layout({shape_.result, contiguous_strides(shape_.result)});
+  const ValueType type = {dtype};
+  return deliver(shaped.type() == type ? shaped : copy_as(shaped, type), options_.destination);
+}
+
+Tensor Reduction::constant(const Scalar& value, DType dtype) const {
+  const Tensor result = Tensor::allocate(shape_.result, {dtype}, input_.device());
+  write_elements(result, value);
+  return deliver(result, options_.destination);
+}
+
+}  // namespace tensorlane
