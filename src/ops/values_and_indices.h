@@ -4,7 +4,7 @@
 
 namespace tensorlane {
 
-/// Chosen elements, and where along a dim they were.
+/// Elements picked along a dim, and where along it each was found.
 struct ValuesAndIndices {
   Tensor values;
   Tensor indices;

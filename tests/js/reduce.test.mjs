@@ -50,6 +50,10 @@ const total = (values) => values.reduce((a, b) => a + b, 0);
 const largest = (values) => values.reduce((a, b) => Math.max(a, b));
 const smallest = (values) => values.reduce((a, b) => Math.min(a, b));
 
+/** Exact up to the last division, for whole numbers. */
+const variance = (row) =>
+  (row.length * total(row.map((v) => v * v)) - total(row) ** 2) / row.length ** 2;
+
 function check(actual, expected, options) {
   const wanted = tl.tensor(Float64Array.from(expected)).to(actual.dtype);
   assertTensor(actual.reshape(-1), wanted, { anyZeroSign: true, ...options });
@@ -71,8 +75,7 @@ for (const shape of SHAPES) {
           check(x.sum(dims), rows.map(total), { label });
           check(x.amax(dims), rows.map(largest), { label });
           check(x.amin(dims), rows.map(smallest), { label });
-          const spread = (row, mean) => total(row.map((v) => (v - mean) ** 2)) / row.length;
-          const variances = rows.map((row) => spread(row, total(row) / row.length));
+          const variances = rows.map(variance);
           check(x.var(dims, { correction: 0 }), variances, { label, ulps: 16 });
           if (dims.length === 1) checkAlongOneDim(x, dims[0], groups, rows, label);
         });

@@ -1,0 +1,102 @@
+// The transcendental functions over their whole domain, against JavaScript's float64 ones.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as tl from "tensorlane";
+import { assertTensor, ulp } from "./support/compare.mjs";
+import { Random } from "./support/random.mjs";
+
+/** By a series of positive terms, which is accurate to a few float64 roundings. */
+function erf(x) {
+  if (!(Math.abs(x) < 6)) return Math.sign(x);
+  let sum = x;
+  for (let n = 1, term = x; Math.abs(term) > 1e-18 * Math.abs(sum); n++) {
+    term *= (2 * x * x) / (2 * n + 1);
+    sum += term;
+  }
+  return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
+}
+
+const sigmoid = (x) => (x < 0 ? Math.exp(x) / (1 + Math.exp(x)) : 1 / (1 + Math.exp(-x)));
+
+function silu(x) {
+  if (x === -Infinity) return -0;
+  // The sigmoid alone would be subnormal, and have lost bits.
+  return x < -700 ? x * Math.exp(x / 2) * Math.exp(x / 2) : x * sigmoid(x);
+}
+
+const fromMath =
+  "exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh";
+
+/** By op: the reference, the bound in ULP, and one in epsilons that will also do. */
+const functions = {
+  ...Object.fromEntries(fromMath.split(" ").map((name) => [name, [Math[name], 4]])),
+  exp2: [(x) => 2 ** x, 4],
+  rsqrt: [(x) => 1 / Math.sqrt(x), 4],
+  erf: [erf, 4],
+  sigmoid: [sigmoid, 8],
+  silu: [silu, 8],
+  softplus: [(x) => (x > 20 ? x : Math.log1p(Math.exp(x))), 8],
+  gelu: [(x) => (x < -10 ? 0 : 0.5 * x * (1 + erf(x / Math.SQRT2))), 8, 4],
+};
+
+function check(name, x, ulps) {
+  const [reference, , epsilons = 0] = functions[name];
+  const exact = tl.tensor(Float64Array.from(x.toTypedArray(), reference));
+  const { eps } = tl.finfo(x.dtype === tl.float64 ? tl.float64 : tl.float32);
+  const options = {
+    ulps,
+    atol: epsilons * eps,
+    anyZeroSign: epsilons > 0,
+    label: name,
+    operands: [x],
+  };
+  assertTensor(x[name](), exact.to(x.dtype), options);
+}
+
+const everyHalf = Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits);
+const stridedFloats = Uint32Array.from({ length: 2 ** 18 }, (_, i) => i * 16381);
+const random = new Random("accuracy");
+const moderate = Float64Array.from(
+  { length: 2 ** 16 },
+  (_, i) => random.uniform(-1, 1) * 2 ** (i % 10),
+);
+
+for (const [name, [, ulps]] of Object.entries(functions)) {
+  test(`${name} is accurate for every half float, and across float32 and float64`, () => {
+    tl.scope(() => {
+      for (const dtype of ["float16", "bfloat16"])
+        check(name, tl.fromBytes(everyHalf, { dtype }), 1);
+      check(name, tl.fromBytes(stridedFloats, { dtype: "float32" }), ulps);
+      check(name, tl.tensor(moderate, { dtype: "float32" }), ulps);
+      // Those two references are too coarse for float64, which the recorded cases cover.
+      if (name === "erf" || name === "gelu") return;
+      check(name, tl.tensor(moderate).mul(Math.PI / 3), ulps);
+      check(name, tl.fromBytes(random.bytes(2 ** 18), { dtype: "float64" }), ulps);
+    });
+  });
+}
+
+test("exact results are exact", () => {
+  for (const [dtype, most] of [
+    ["float32", 10],
+    ["float64", 22],
+  ]) {
+    const whole = tl.arange(most + 1).to(tl[dtype]);
+    assertTensor(
+      tl
+        .tensor(
+          whole.toArray().map((n) => Number(`1e${n}`)),
+          { dtype },
+        )
+        .log10(),
+      whole,
+    );
+    assertTensor(whole.sub(5).exp2().log2(), whole.sub(5));
+    const zero = tl.zeros([1], { dtype });
+    assert.deepEqual(
+      [zero.cos(), zero.exp(), zero.cosh(), zero.add(30).tanh()].map((x) => x.item()),
+      [1, 1, 1, 1],
+    );
+    assert.ok(Math.abs(zero.sub(1).acos().item() - Math.PI) < ulp(Math.PI, dtype));
+  }
+});

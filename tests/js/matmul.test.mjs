@@ -1,0 +1,63 @@
+// Products at sizes that cross the kernels' tiles and blocks, against broadcasting and summing.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as tl from "tensorlane";
+import { assertTensor } from "./support/compare.mjs";
+import { layouts } from "./support/layouts.mjs";
+import { Random } from "./support/random.mjs";
+
+const SIZES = [1, 2, 3, 4, 7, 16, 19, 67, 130, 401, 1100];
+const DTYPES = ["float32", "float32", "float64", "float16", "bfloat16", "int8", "int32", "int64"];
+
+test("every path gives the exact product of whole numbers", () => {
+  const random = new Random("matmul");
+  const generator = new tl.Generator(1);
+  for (let round = 0; round < 400; round++) {
+    const [rows, depth, columns] = [0, 1, 2].map(() => random.pick(SIZES));
+    if (rows * depth * columns > 4e6) continue;
+    tl.scope(() => {
+      const dtype = random.pick(DTYPES);
+      const [first, second] = [0, 1].map(() =>
+        random.pick(["contiguous", "transposed", ...Object.keys(layouts)]),
+      );
+      const batch = round % 5 === 0 ? [2] : [];
+      const a = tl.randint(-2, 3, [...batch, rows, depth], { generator, dtype });
+      const b = tl.randint(-2, 3, [...(round % 2 ? batch : []), depth, columns], {
+        generator,
+        dtype,
+      });
+      const expected = a.unsqueeze(-1).mul(b.unsqueeze(-3)).sum(-2, { dtype });
+      const label = `${dtype} ${first} [${a.shape}] by ${second} [${b.shape}]`;
+      assertTensor(layouts[first](a).matmul(layouts[second](b)), expected, {
+        label,
+        anyZeroSign: true,
+      });
+    });
+  }
+});
+
+test("what lies beside a matrix does not reach its product", () => {
+  for (const rows of [1, 2, 9]) {
+    const ones = (...shape) =>
+      tl
+        .full([40, 40], Number.NaN)
+        .get(...shape.map((n) => `:${n}`))
+        .fill_(1);
+    assertTensor(ones(rows, 21).matmul(ones(21, 17)), tl.full([rows, 17], 21));
+    assertTensor(ones(rows, 21).matmul(ones(17, 21).T), tl.full([rows, 17], 21));
+  }
+});
+
+test("a target may be an input", () => {
+  const x = tl.arange(4).reshape(2, 2);
+  assert.equal(x.matmul(x, { out: x }), x);
+  assertTensor(x, [
+    [2, 3],
+    [6, 11],
+  ]);
+});
+
+test("a long dot product is summed pairwise", () => {
+  const x = tl.full([5e6], 0.1);
+  assertTensor(x.dot(tl.onesLike(x)), 5e6 * Math.fround(0.1), { ulps: 8 });
+});
