@@ -46,8 +46,9 @@ TEMPLATE_TEST_CASE("exp and expm1 are accurate up to overflow", "[math]", float,
 
 TEMPLATE_TEST_CASE("log and log1p are accurate", "[math]", float, double) {
   using T = TestType;
-  check_unary<T>(inputs_between<T>(0.5, 1.5), 2, MATH_FUNCTION(log), logl);
-  check_unary<T>(inputs_between<T>(0, Limits<T>::min()), 2, MATH_FUNCTION(log), logl);
+  const auto natural_log = [](Vec<T> x) { return math::log(x); };
+  check_unary<T>(inputs_between<T>(0.5, 1.5), 2, natural_log, logl);
+  check_unary<T>(inputs_between<T>(0, Limits<T>::min()), 2, natural_log, logl);
   check_unary<T>(inputs_between<T>(-1, 1), 2, MATH_FUNCTION(log1p), log1pl);
 }
 
