@@ -11,6 +11,8 @@ export class Entry {
   usedAt = 0;
   /** How long it may lie idle after it came back, or 0 if it never has. */
   lease = 0;
+  /** Whether it is between `hold` and `letGo`. */
+  held = false;
 
   constructor(readonly cost: number) {}
 
@@ -43,6 +45,8 @@ export class Pool<T extends Entry> {
   readonly #fresh = new Entry(0);
   /** Entries that came back. Dropped results do not push them out; only idleness does. */
   readonly #returned = new Entry(0);
+  /** Entries that are known to be alive. Only a failed allocation evicts them. */
+  readonly #held = new Entry(0);
   readonly #baseAllowance: number;
   readonly #evict: (entry: T) => void;
   #allowance: number;
@@ -77,7 +81,7 @@ export class Pool<T extends Entry> {
   touch(entry: T): void {
     entry.call = currentCall;
     entry.usedAt = this.#clock;
-    if (entry.lease !== 0 || entry.newer === this.#fresh) return;
+    if (entry.lease !== 0 || entry.held || entry.newer === this.#fresh) return;
     entry.unlink();
     entry.linkInto(this.#fresh);
   }
@@ -87,8 +91,22 @@ export class Pool<T extends Entry> {
     // An evicted entry must not keep its dead neighbours from being collected.
     entry.older = entry;
     entry.newer = entry;
-    if (entry.lease === 0) this.#freshCost -= entry.cost;
+    if (entry.held) entry.held = false;
+    else if (entry.lease === 0) this.#freshCost -= entry.cost;
     else this.#returnedCost -= entry.cost;
+  }
+
+  /** Keeps a new entry in place across calls, for work that fills it bit by bit. */
+  hold(entry: T): void {
+    this.remove(entry);
+    entry.held = true;
+    entry.linkInto(this.#held);
+  }
+
+  letGo(entry: T): void {
+    if (!entry.held) return;
+    this.remove(entry);
+    this.add(entry);
   }
 
   /** Removes an entry that the program freed. Its successor may use the room that it had earned. */
@@ -113,7 +131,7 @@ export class Pool<T extends Entry> {
   /** Evicts until `cost` is freed or only pinned entries are left. Returns the cost freed. */
   evictAtLeast(cost: number): number {
     let freed = 0;
-    for (const entry of this.#entries(this.#fresh, this.#returned)) {
+    for (const entry of this.#entries(this.#fresh, this.#returned, this.#held)) {
       if (freed >= cost) break;
       if (entry.call === currentCall) continue;
       this.#evict(entry);
