@@ -3,7 +3,7 @@ import { callInternal } from "./call.js";
 import type { DeviceLike } from "./device.js";
 import { type DType, type DTypeLike, type DTypeName, dtypeNamed } from "./dtype.js";
 import { heapBytes, type TypedArray } from "./elements.js";
-import { checkOptions, describe } from "./guard.js";
+import { checkOptions } from "./guard.js";
 import { scope } from "./memory/scope.js";
 import { flattenInto, forEachRow, isTypedArray, Survey, shapeOf } from "./nested.js";
 import { Complex, FloatLiteral, type Scalar, TypedScalar } from "./scalar.js";
@@ -33,8 +33,8 @@ const typedArrayDTypes: Record<string, DTypeName | undefined> = {
   Float64Array: "float64",
 };
 
-/** The dtype of a typed array, also of one from another realm or a subclass such as `Buffer`. */
-function dtypeOfArray(value: unknown): DType | undefined {
+/** @internal The dtype of a typed array, also of one from another realm or a subclass such as `Buffer`. */
+export function dtypeOfArray(value: unknown): DType | undefined {
   const name = isTypedArray(value) && typedArrayDTypes[(value as Uint8Array)[Symbol.toStringTag]];
   return name ? dtypeNamed(name) : undefined;
 }
@@ -154,20 +154,4 @@ export function tensor(data: TensorData | Tensor, options: TensorOptions = {}): 
   const own = dtypeOfArray(data);
   if (own !== undefined && isTypedArray(data)) return fromTypedArray(data, own, dtype, options);
   return fromNested(data, dtype, options);
-}
-
-/** Copies raw little-endian elements in row-major order. Without a shape, the result is a vector. */
-export function fromBytes(
-  bytes: ArrayBufferView | ArrayBuffer,
-  options: { dtype: DTypeLike; shape?: readonly number[] },
-): Tensor {
-  checkOptions("fromBytes", options, ["dtype", "shape"]);
-  const view = bytes instanceof ArrayBuffer ? new DataView(bytes) : bytes;
-  if (!ArrayBuffer.isView(view)) {
-    throw new TypeError(
-      `fromBytes: expected a typed array or an ArrayBuffer, got ${describe(bytes)}`,
-    );
-  }
-  const dtype = callInternal("dtype", "fromBytes", [options.dtype]) as DType;
-  return copyIn("fromBytes", view, dtype, options.shape);
 }

@@ -1,5 +1,5 @@
 // `ImageData` in and out.
-import { copyIn } from "./creation.js";
+import { copyIn, dtypeOfArray } from "./creation.js";
 import { dtypeNamed } from "./dtype.js";
 import { full } from "./generated/ops.js";
 import { describe } from "./guard.js";
@@ -26,13 +26,18 @@ export interface ImageMethods {
 /** Copies RGBA pixels into a uint8 tensor of shape [H, W, 4]. */
 export function fromImageData(image: Pixels): Tensor {
   const { data, width, height } = image ?? {};
-  if (!ArrayBuffer.isView(data) || data.BYTES_PER_ELEMENT !== 1) {
+  if (dtypeOfArray(data)?.name !== "uint8") {
     throw new TypeError(
       `fromImageData: expected an ImageData of 8-bit pixels, got ${describe(image)}`,
     );
   }
   if (width < 0 || height < 0) {
     throw new RangeError(`fromImageData: the size cannot be negative, got ${width} x ${height}`);
+  }
+  if (data.length !== 4 * width * height) {
+    throw new RangeError(
+      `fromImageData: expected 4 bytes for each of ${width} x ${height} pixels, got ${data.length}`,
+    );
   }
   return copyIn("fromImageData", data, dtypeNamed("uint8"), [height, width, 4]);
 }

@@ -4,15 +4,18 @@ import "./read.js";
 import "./format.js";
 import { seedUnpredictably } from "./random.js";
 
+export { fromBytes } from "./bytes.js";
 export { type ParsedTo, parseTo, type ToArguments, type ToOptions, to } from "./conversion.js";
-export { fromBytes, type TensorData, type TensorOptions, tensor } from "./creation.js";
+export { type TensorData, type TensorOptions, tensor } from "./creation.js";
 export type { TypedArray } from "./elements.js";
+export * from "./files/index.js";
 export * from "./generated/dtypes.js";
 export * from "./generated/ops.js";
 export { fromImageData, type Pixels } from "./image.js";
 export { broadcastShapes, get, type Index, type IndexArray, set } from "./indexing.js";
 export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
 export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
+export { fromOrt, type OrtTensor, type OrtTensorLike, toOrt } from "./ort.js";
 export { Generator, manualSeed } from "./random.js";
 export type { NestedArray } from "./read.js";
 export {

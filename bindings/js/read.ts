@@ -107,10 +107,15 @@ defineMethod("toTypedArray", function () {
   );
 });
 
-defineMethod("toBytes", function () {
-  return withRowMajor("toBytes", this, false, (contiguous) =>
-    copyOut("toBytes", heapBytes("toBytes", contiguous)),
+/** @internal `toBytes`, on behalf of the public function `name`. */
+export function copyBytes(name: string, tensor: Tensor): Uint8Array<ArrayBuffer> {
+  return withRowMajor(name, tensor, false, (contiguous) =>
+    copyOut(name, heapBytes(name, contiguous)),
   );
+}
+
+defineMethod("toBytes", function () {
+  return copyBytes("toBytes", this);
 });
 
 defineMethod("withData", function (fn: (data: TypedArray) => unknown) {

@@ -9,6 +9,7 @@ import type { IndexMethods } from "./indexing.js";
 import { DTYPE, type Layout, META, RANK, SHAPE, WEAK } from "./memory/natives.js";
 import { dropNewestOwner } from "./memory/owners.js";
 import { Handle, layoutOf } from "./memory/residency.js";
+import type { OrtMethods } from "./ort.js";
 import type { ReadMethods } from "./read.js";
 
 /** @internal */
@@ -27,6 +28,7 @@ export interface Tensor
     IndexMethods,
     ReadMethods,
     ImageMethods,
+    OrtMethods,
     Disposable {}
 
 /**
