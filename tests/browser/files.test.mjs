@@ -9,7 +9,7 @@ import { root } from "../../scripts/lib/run.mjs";
 import { serveFolder } from "../../scripts/lib/serve.mjs";
 import { pythonFiles, snapshot } from "../js/support/files.mjs";
 
-const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'";
+const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'none'";
 
 const site = join(root, "build", "files-site");
 cpSync(join(root, "tests", "browser", "files"), site, { recursive: true });

@@ -18,7 +18,7 @@ test("every dtype and layout survives each format", async () => {
       ...views,
       ["__proto__", expanded(ramp(dtype), 2)],
       ["\ufeffgröße/🐈", ramp(dtype).get(1, 1, 1)],
-      ["then", tl.zeros([0, 3], { dtype })],
+      ["constructor", tl.zeros([0, 3], { dtype })],
     ]);
     const copies = [await tl.loadNpz(tl.saveNpz(record))];
     if (dtype !== "complex128") copies.push(await tl.loadSafetensors(tl.saveSafetensors(record)));
