@@ -1,6 +1,6 @@
 // The wasm module, compiled and started synchronously when the package is imported.
 import createModule from "./generated/module.js";
-import { wasmHex } from "./generated/wasm.js";
+import { wasmBinary } from "./wasm-text.js";
 
 /** The embind `Tensor`. Instances are pooled: a call fills one, and `_reset` empties it. */
 export interface NativeTensor {
@@ -35,19 +35,9 @@ interface Core {
   _storage_data(tensor: number): number;
 }
 
-/** The binary is inlined as hex, which gzip packs far better than base64. */
-function decodeHex(hex: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(hex.length / 2);
-  const digit = (code: number) => (code & 15) + 9 * (code >> 6);
-  for (let i = 0; i < bytes.length; i++) {
-    bytes[i] = 16 * digit(hex.charCodeAt(2 * i)) + digit(hex.charCodeAt(2 * i + 1));
-  }
-  return bytes;
-}
-
 // Nothing is fetched. `locateFile` only keeps the glue from building a URL for the binary.
 export const core = createModule({
-  wasmBinary: decodeHex(wasmHex),
+  wasmBinary: wasmBinary(),
   locateFile: (name: string) => name,
 }) as Core;
 

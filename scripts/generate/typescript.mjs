@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../lib/run.mjs";
 import { parameterLists, qualify, receiverOf } from "./signatures.mjs";
+import { spellWasm } from "./wasm-text.mjs";
 
 const folder = join(root, "bindings/js/generated");
 const dtypeAliases = { byte: "uint8", intp: "int32", uintp: "uint32" };
@@ -61,11 +62,13 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   mkdirSync(folder, { recursive: true });
   write("module.js", readFileSync(join(wasmFolder, "core.mjs"), "utf8"));
   write("module.d.ts", "export default function createModule(module: object): unknown;");
+  const { byRank, text } = spellWasm(readFileSync(join(wasmFolder, "core.wasm")));
   write(
     "wasm.js",
-    `export const wasmHex = "${readFileSync(join(wasmFolder, "core.wasm"), "hex")}";`,
+    `export const byRank = ${JSON.stringify(byRank)};`,
+    `export const text = ${JSON.stringify(text)};`,
   );
-  write("wasm.d.ts", "export const wasmHex: string;");
+  write("wasm.d.ts", "export const byRank: number[];", "export const text: string;");
   write(
     "tables.ts",
     `export type DTypeName = ${dtypes.map(({ name }) => `"${name}"`).join(" | ")};`,
