@@ -20,12 +20,13 @@ namespace tensorlane::bindings {
 /// - Those after "*" go by name only.
 /// - One with an empty name is hidden, and always gets its default.
 struct Name {
-  Name(const char* name) : text(name) {}
-  Name(const char* name, bool value) : text(name), fallback(value), has_default(true) {}
-  Name(const char* name, int value) : text(name), fallback(value), has_default(true) {}
-  Name(const char* name, double value) : text(name), fallback(value), has_default(true) {}
-  Name(const char* name, const char* value) : text(name), word(value), has_default(true) {}
-  Name(Op op) : Name("", static_cast<int>(op)) {}
+  constexpr Name(const char* name) : text(name) {}
+  constexpr Name(const char* name, bool value) : text(name), fallback(value), has_default(true) {}
+  constexpr Name(const char* name, int value) : text(name), fallback(value), has_default(true) {}
+  constexpr Name(const char* name, double value) : text(name), fallback(value), has_default(true) {}
+  constexpr Name(const char* name, const char* value)
+      : text(name), word(value), has_default(true) {}
+  constexpr Name(Op op) : Name("", static_cast<int>(op)) {}
 
   const char* text;
   const char* word = nullptr;
