@@ -1,7 +1,9 @@
 #include "exec/order_pass.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "base/checked.h"
@@ -13,6 +15,9 @@ namespace tensorlane {
 namespace {
 
 using kernels::Items;
+
+template <class Key>
+using FloatOf = std::conditional_t<sizeof(Key) == 4, float, double>;
 
 /// A tensor's lines, and their share-out as tasks.
 template <class Key>
@@ -95,38 +100,121 @@ void sort_as(const Tensor& input, Direction direction, Items<Key> out) {
   });
 }
 
-/// Collects the keys that beat the worst of the best so far. Whenever there are twice as many as
-/// are wanted, it sorts them and keeps the better half.
+/// Finds the first few of a line in sorted order. It collects the keys that are below a limit, and
+/// whenever its room runs out, sorts them, keeps those wanted and lowers the limit.
+template <class Key>
+class Shortlist {
+ public:
+  static size_t capacity_for(size_t wanted, size_t length) {
+    return std::min(length, std::max<size_t>(2 * wanted, 32));
+  }
+
+  static constexpr size_t kBlock = 1024;
+
+  /// `scratch` has room for twice the capacity, and a block.
+  Shortlist(const Lines<Key>& lines, size_t wanted, Direction direction, Items<Key> scratch)
+      : lines_(lines),
+        wanted_(wanted),
+        capacity_(capacity_for(wanted, lines.length)),
+        direction_(direction),
+        best_(scratch) {}
+
+  /// Starts with none. At least as many keys as are wanted must turn out to be below `limit`.
+  void start_below(Key limit) {
+    next_ = best_;
+    room_ = capacity_;
+    limit_ = limit;
+  }
+
+  /// Starts with the line's first elements, and returns how many.
+  size_t start_with(const Key* line) {
+    lines_.encode(best_.keys, line, capacity_, direction_);
+    std::iota(best_.positions, best_.positions + capacity_, 0);
+    room_ = 0;
+    keep_best();
+    return capacity_;
+  }
+
+  Key limit() const { return limit_; }
+
+  /// Parts of a line must be offered from left to right.
+  void offer(const Key* line, size_t start, size_t end) {
+    Key* const block = best_.keys + 2 * capacity_;
+    for (; start < end; start += kBlock) {
+      const size_t count = std::min(kBlock, end - start);
+      lines_.encode(block, line + start, count, direction_);
+      for (size_t done = 0;; keep_best()) {
+        done +=
+            kernels::append_below(next_, room_, block + done, count - done, limit_, start + done);
+        if (done == count) break;
+      }
+    }
+  }
+
+  void finish(int32_t* positions) {
+    keep_best();
+    std::copy_n(best_.positions, wanted_, positions);
+  }
+
+ private:
+  void keep_best() {
+    kernels::sort_items(best_, best_.from(capacity_), capacity_ - room_);
+    next_ = best_.from(wanted_);
+    room_ = capacity_ - wanted_;
+    limit_ = best_.keys[wanted_ - 1];
+  }
+
+  const Lines<Key>& lines_;
+  size_t wanted_;
+  size_t capacity_;
+  Direction direction_;
+  Items<Key> best_;
+  Items<Key> next_ = {};
+  size_t room_ = 0;
+  Key limit_ = 0;
+};
+
+/// A long line is cut into chunks, and the best of each is found with a fast fold. As many of those
+/// as are wanted give a limit, which rules out most chunks.
 template <class Key>
 void first_as(const Tensor& input, size_t wanted, Direction direction, int32_t* out) {
-  constexpr size_t kBlock = 1024;
   const Lines<Key> lines(input);
-  const size_t capacity = std::min(lines.length, std::max<size_t>(2 * wanted, 24));
-  lines.run(2 * capacity + kBlock, true, [&](size_t first, size_t end, Items<Key> best) {
-    const Items<Key> spare = best.from(capacity);
-    Key* const block = best.keys + 2 * capacity;
+  const size_t length = lines.length;
+  const size_t chunk = std::max<size_t>(32, std::bit_floor(length / wanted / 8));
+  const bool ascends = direction == Direction::kAscending;
+  const kernels::FoldKernel& fold =
+      kernels::fold_kernel(ascends ? kernels::Fold::kMin : kernels::Fold::kMax, input.dtype());
+  const size_t chunks =
+      fold.source == input.dtype() && length / chunk > wanted ? length / chunk : 0;
+  // A NaN hides its chunk's minimum.
+  const bool nan_hides = ascends && kind(input.dtype()) == Kind::kFloat;
+  constexpr auto kNan = std::bit_cast<Key>(std::numeric_limits<FloatOf<Key>>::quiet_NaN());
+
+  const size_t room = 2 * Shortlist<Key>::capacity_for(wanted, length) + Shortlist<Key>::kBlock;
+  lines.run(2 * chunks + room, true, [&](size_t first, size_t end, Items<Key> scratch) {
+    Key* const bests = scratch.keys;
+    Shortlist<Key> shortlist(lines, wanted, direction, scratch.from(2 * chunks));
     for (size_t line = first; line < end; ++line) {
-      lines.encode(best.keys, lines.values(line), capacity, direction);
-      std::iota(best.positions, best.positions + capacity, 0);
-      Items<Key> next = best;
-      size_t room = 0;
-      const auto keep_best = [&] {
-        kernels::sort_items(best, spare, capacity - room);
-        next = best.from(wanted);
-        room = capacity - wanted;
-      };
-      keep_best();
-      for (size_t start = capacity; start < lines.length; start += kBlock) {
-        const size_t count = std::min(kBlock, lines.length - start);
-        lines.encode(block, lines.values(line) + start, count, direction);
-        for (size_t done = 0;; keep_best()) {
-          done += kernels::append_below(next, room, block + done, count - done,
-                                        best.keys[wanted - 1], start + done);
-          if (done == count) break;
-        }
+      const Key* const values = lines.values(line);
+      Key bound = std::numeric_limits<Key>::max();
+      if (chunks != 0) {
+        fold.along(reinterpret_cast<std::byte*>(bests),
+                   {reinterpret_cast<const std::byte*>(values),
+                    static_cast<ptrdiff_t>(chunk * sizeof(Key)), chunks, chunk});
+        lines.encode(bests, bests, chunks, direction);
+        bound = kernels::select_key(bests, bests + chunks, chunks, wanted - 1);
       }
-      if (room != capacity - wanted) keep_best();
-      std::copy_n(best.positions, wanted, out + line * wanted);
+      if (bound == std::numeric_limits<Key>::max()) {
+        shortlist.offer(values, shortlist.start_with(values), length);
+      } else {
+        shortlist.start_below(bound + 1);
+        for (size_t i = 0; i < chunks; ++i) {
+          if (bests[i] < shortlist.limit() || (nan_hides && bests[i] == kNan))
+            shortlist.offer(values, i * chunk, (i + 1) * chunk);
+        }
+        shortlist.offer(values, chunks * chunk, length);
+      }
+      shortlist.finish(out + line * wanted);
     }
   });
 }
@@ -140,7 +228,7 @@ void median_as(const Tensor& input, uint32_t* out) {
     for (size_t line = first; line < end; ++line) {
       const kernels::Rows values = {reinterpret_cast<const std::byte*>(lines.values(line)), 0, 1,
                                     length};
-      std::conditional_t<sizeof(Key) == 4, float, double> largest = 0;
+      FloatOf<Key> largest = 0;
       if (is_float)
         kernels::fold_kernel(kernels::Fold::kMax, input.dtype())
             .along(reinterpret_cast<std::byte*>(&largest), values);

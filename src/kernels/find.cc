@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <functional>
 
 #include "kernels/bytes.h"
 #include "kernels/kernel.h"
@@ -55,28 +57,50 @@ void find_in_columns(std::byte* positions, const Rows rows, const std::byte* wan
   }
 }
 
-template <class T>
-void search_as(int32_t* positions, const Search search) {
-  const auto* const sorted = reinterpret_cast<const T*>(search.sorted);
-  const auto is_less = [](T a, T b) { return (a < b) | ((b != b) & (a == a)); };
+/// Counts the sorted elements for which `precedes(element, value)` holds.
+template <class T, class Precedes>
+void search_with(int32_t* positions, const Search search, Precedes precedes) {
   // Several searches take their steps together, so that their cache misses overlap.
-  constexpr size_t kTogether = 16;
+  constexpr size_t kTogether = 8;
+  const auto* const sorted = reinterpret_cast<const T*>(search.sorted);
   for (size_t first = 0; first < search.count; first += kTogether) {
-    const size_t some = std::min(kTogether, search.count - first);
     const T* const values = reinterpret_cast<const T*>(search.values) + first;
-    int32_t found[kTogether] = {};
+    size_t found[kTogether] = {};
     for (size_t left = search.length; left != 0; left /= 2) {
-      const auto step = static_cast<int32_t>(left - left / 2);
-      HWY_UNROLL(1)
-      for (size_t i = 0; i < some; ++i) {
-        const T probe = sorted[found[i] + step - 1];
-        const bool goes_on =
-            search.after_equals ? !is_less(values[i], probe) : is_less(probe, values[i]);
-        found[i] += step & -static_cast<int32_t>(goes_on);
+      const size_t step = left - left / 2;
+      const T* const probes = sorted + step - 1;
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kTogether; ++i) {
+        found[i] += step & -static_cast<size_t>(precedes(probes[found[i]], values[i]));
       }
     }
+    int32_t results[kTogether];
+    std::copy_n(found, kTogether, results);
     copy_short(reinterpret_cast<std::byte*>(positions + first),
-               reinterpret_cast<const std::byte*>(found), some * sizeof(int32_t));
+               reinterpret_cast<const std::byte*>(results),
+               std::min(kTogether, search.count - first) * sizeof(int32_t));
+  }
+}
+
+template <class T>
+void search_as(int32_t* positions, const Search search) {
+  if (search.after_equals) {
+    search_with<T>(positions, search, std::less_equal<T>());
+  } else {
+    search_with<T>(positions, search, std::less<T>());
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    // NaN compares above nothing, but belongs after every number.
+    const auto* const sorted = reinterpret_cast<const T*>(search.sorted);
+    const auto precedes_nan = [&](T element) {
+      return search.after_equals || !std::isnan(element);
+    };
+    HWY_UNROLL(1)
+    for (size_t i = 0; i < search.count; ++i) {
+      if (!std::isnan(reinterpret_cast<const T*>(search.values)[i])) continue;
+      const T* const place = std::partition_point(sorted, sorted + search.length, precedes_nan);
+      positions[i] = static_cast<int32_t>(place - sorted);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ void find_along(uint32_t* positions, const Rows& rows, const std::byte* wanted, 
 void find_across(std::byte* positions, const Rows& rows, const std::byte* wanted, DType dtype);
 
 struct Search {
-  const std::byte* values;
+  const std::byte* values;  // Padded.
   size_t count;
   const std::byte* sorted;  // With any NaN last.
   size_t length;

@@ -1,5 +1,5 @@
-// Few keys are ranked against each other with SIMD comparisons. Many are sorted by radix, which
-// beats comparison sorts on 128-bit vectors.
+// A few keys are ranked against each other, and some thousands go through a sorting network. More
+// are sorted by radix, which then beats comparisons on 128-bit vectors.
 #include "kernels/sort.h"
 
 #include <algorithm>
@@ -9,19 +9,22 @@
 #include <utility>
 
 #include "kernels/bytes.h"
+#include "kernels/convert.h"
 #include "kernels/fold.h"
 #include "kernels/intrinsics.h"
+#include "kernels/sort_network.h"
 #include "types/element.h"
 
 namespace tensorlane::kernels {
 namespace {
 
-constexpr size_t kFewKeys = 96;
+constexpr size_t kFewKeys = 20;
+constexpr size_t kMaxNetworkKeys = 4096;
 constexpr int kMaxDigitBits = 11;
 constexpr int kMaxPasses = 3;
 
 template <class Key>
-void copy_items(Items<Key> to, Items<Key> from, size_t count) {
+HWY_NOINLINE void copy_items(Items<Key> to, Items<Key> from, size_t count) {
   const auto copy = [&](auto* target, const auto* source) {
     copy_short(reinterpret_cast<std::byte*>(target), reinterpret_cast<const std::byte*>(source),
                count * sizeof *source);
@@ -39,11 +42,13 @@ void sort_by_rank(Items<Key> items, Items<Key> spare, size_t count) {
     const std::array own = {load(keys + first), load(keys + first + kLanes<Key>)};
     std::array ranks = {splat(static_cast<Key>(first)), splat(static_cast<Key>(first))};
     const auto ones = [](Mask<Key> mask) { return hn::VecFromMask(Tag<Key>(), mask); };
+    HWY_UNROLL(1)
     for (size_t other = 0; other < first; ++other) {
       for (size_t i = 0; i < 2; ++i) ranks[i] += ones(less(own[i], splat(keys[other])));
     }
     const size_t end = std::min(first + kGroup, count);
     std::array later_by = {hn::Iota(Tag<Key>(), 0), hn::Iota(Tag<Key>(), kLanes<Key>)};
+    HWY_UNROLL(1)
     for (size_t other = first; other < end; ++other) {
       const Vec<Key> key = splat(keys[other]);
       for (size_t i = 0; i < 2; ++i) {
@@ -53,6 +58,7 @@ void sort_by_rank(Items<Key> items, Items<Key> spare, size_t count) {
         later_by[i] -= constant<Key{1}>();
       }
     }
+    HWY_UNROLL(1)
     for (size_t other = end; other < count; ++other) {
       for (size_t i = 0; i < 2; ++i) ranks[i] -= ones(less(splat(keys[other]), own[i]));
     }
@@ -72,7 +78,7 @@ template <class Key>
 struct Spread {
   using Bits = std::make_unsigned_t<Key>;
 
-  Spread(const Key* keys, size_t count) {
+  HWY_NOINLINE Spread(const Key* keys, size_t count) {
     const Rows row = {reinterpret_cast<const std::byte*>(keys), 0, 1, count};
     Bits highest = 0;
     fold_kernel(Fold::kMin, dtype_of<Key>()).along(reinterpret_cast<std::byte*>(&lowest), row);
@@ -98,6 +104,56 @@ struct Spread {
   int bottom = std::numeric_limits<Bits>::digits;
 };
 
+/// Sorts by the highest bits that differ, and returns the lowest of those. A word holds as many of
+/// them as fit above the item's index, which also keeps equal ones in order.
+template <class Key>
+HWY_NOINLINE int sort_as_words(Items<Key> items, Items<Key> spare, size_t count,
+                               const Spread<Key> spread) {
+  using Bits = Spread<Key>::Bits;
+  constexpr size_t kColumns = kLanes<uint32_t>;
+  const int index_bits = std::bit_width(count - 1);
+  const int shift = std::max(spread.bottom, spread.top + index_bits - 32);
+  const size_t size = size_t{1} << index_bits;
+  const auto high_bits = [&](size_t at) {
+    return hn::ShiftRightSame(as<Bits>(load(items.keys + at)) - splat(spread.lowest), shift);
+  };
+
+  uint32_t table[kMaxNetworkKeys + kColumns];
+  Vec<uint32_t> indices = hn::Iota(Tag<uint32_t>(), 0);
+  for (size_t i = 0; i < count; i += kColumns, indices += constant<uint32_t{kColumns}>()) {
+    Vec<uint32_t> high = as<uint32_t>(high_bits(i));
+    if constexpr (sizeof(Key) == 8) high = low_words(high_bits(i), high_bits(i + 2));
+    store(hn::Or(hn::ShiftLeftSame(high, index_bits), indices), table + i);
+  }
+  for (size_t i = count; i < size; i += kColumns) store(constant<UINT32_MAX>(), table + i);
+  sort_by_network(table, size / kColumns);
+
+  for (size_t column = 0, place = 0; place < count; ++column) {
+    const size_t end = std::min(count, place + size / kColumns);
+    for (const uint32_t* word = table + column; place < end; ++place, word += kColumns) {
+      const size_t index = *word & (size - 1);
+      spare.keys[place] = items.keys[index];
+      if (items.positions != nullptr) spare.positions[place] = items.positions[index];
+    }
+  }
+  copy_items(items, spare, count);
+  return shift;
+}
+
+/// Writes each key as often as it was counted. The `counts` are by the only digit that differs.
+template <class Key>
+void write_runs(Key* keys, const uint32_t* counts, uint32_t digits, const Spread<Key> spread) {
+  using Bits = Spread<Key>::Bits;
+  for (uint32_t digit = 0; digit < digits; ++digit) {
+    const auto key = static_cast<Key>(spread.lowest + (Bits{digit} << spread.bottom));
+    keys = std::fill_n(keys, counts[digit], key);
+  }
+}
+
+int most_digit_bits(size_t count) {
+  return std::clamp(static_cast<int>(std::bit_width(count)) - 2, 4, kMaxDigitBits);
+}
+
 template <class Key>
 HWY_NOINLINE void distribute(Items<Key> to, Items<Key> from, size_t count, uint32_t* starts,
                              Spread<Key> spread, int shift, uint32_t mask) {
@@ -116,11 +172,11 @@ HWY_NOINLINE void distribute(Items<Key> to, Items<Key> from, size_t count, uint3
   }
 }
 
-/// Sorts by the highest bits that differ, and returns the lowest of those.
+/// Like `sort_as_words`, for any number of keys.
 template <class Key>
-HWY_NOINLINE int sort_by_high_bits(Items<Key> items, Items<Key> spare, size_t count,
-                                   const Spread<Key> spread) {
-  const int most_bits = std::clamp(static_cast<int>(std::bit_width(count)) - 2, 7, kMaxDigitBits);
+HWY_NOINLINE int sort_by_radix(Items<Key> items, Items<Key> spare, size_t count,
+                               const Spread<Key> spread) {
+  const int most_bits = most_digit_bits(count);
   const int wanted = std::min(spread.top - spread.bottom, kMaxPasses * most_bits);
   const int passes = (wanted + most_bits - 1) / most_bits;
   const int bits = (wanted + passes - 1) / passes;
@@ -134,6 +190,10 @@ HWY_NOINLINE int sort_by_high_bits(Items<Key> items, Items<Key> spare, size_t co
     ++starts[0][digits & mask];
     if (passes > 1) ++starts[1][digits >> bits & mask];
     if (passes > 2) ++starts[2][digits >> 2 * bits];
+  }
+  if (passes == 1 && items.positions == nullptr) {
+    write_runs(items.keys, starts[0], mask + 1, spread);
+    return lowest_bit;
   }
   Items<Key> from = items;
   Items<Key> to = spare;
@@ -154,7 +214,10 @@ void sort_items(Items<Key> items, Items<Key> spare, size_t count) {
   if (count <= kFewKeys) return sort_by_rank(items, spare, count);
   const Spread<Key> spread(items.keys, count);
   if (spread.top == 0) return;
-  const int shift = sort_by_high_bits(items, spare, count, spread);
+  const bool is_one_digit = spread.top - spread.bottom <= most_digit_bits(count);
+  const int shift = count <= kMaxNetworkKeys && !is_one_digit
+                        ? sort_as_words(items, spare, count, spread)
+                        : sort_by_radix(items, spare, count, spread);
   if (shift == spread.bottom) return;
 
   // Only keys that agree in all those bits can still be out of order.
@@ -191,7 +254,8 @@ size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count
 template <class Key>
 Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
   // Each round keeps only the keys that share the wanted one's highest digit.
-  while (count > kFewKeys) {
+  constexpr size_t kWorthSorting = 64;
+  while (count > kWorthSorting) {
     const Spread<Key> spread(keys, count);
     if (spread.top == 0) return keys[0];
     const int bits =
@@ -210,7 +274,7 @@ Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
     keys = spare;
     count = kept;
   }
-  Key few[2][kFewKeys + kStepBytes / sizeof(Key)];
+  Key few[2][kWorthSorting + kStepBytes / sizeof(Key)];
   std::copy_n(keys, count, few[0]);
   sort_items<Key>({few[0], nullptr}, {few[1], nullptr}, count);
   return few[0][rank];

@@ -34,7 +34,7 @@ struct Items {
   }
 };
 
-/// A stable sort in linear time. `spare` has room for as many items.
+/// A stable sort, in linear time beyond some thousands of keys. `spare` has room for as many items.
 template <class Key>
 void sort_items(Items<Key> items, Items<Key> spare, size_t count);
 
