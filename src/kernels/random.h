@@ -31,4 +31,7 @@ constexpr size_t bytes_per_integer(uint64_t span) { return span - 1 < UINT32_MAX
 /// Consecutive uint64 values from `lowest`, which wrap.
 void bits_to_integers(std::byte* values, size_t draws, uint64_t lowest, uint64_t span);
 
+/// The integers below `count` in a random order, from one word of `bits` each.
+void bits_to_permutation(int32_t* order, const uint64_t* bits, size_t count);
+
 }  // namespace tensorlane::kernels

@@ -122,11 +122,15 @@ Tensor randperm(int64_t count, Generator& generator, const CreationOptions& opti
   if (count < 0) range_error({"n cannot be negative, got ", count});
   const DType dtype = options.dtype.value_or(default_int());
   require_holds(dtype, 0, std::max<int64_t>(count - 1, 0));
-  // Random 64-bit keys hardly ever tie, so their order is a fair shuffle.
-  const Tensor keys = empty({count}, {DType::kInt64, options.device});
+  const Tensor bits = empty({count}, {DType::kInt64, options.device});
+  const Tensor order = empty({count}, {DType::kInt32, options.device});
   Generator next = generator;
-  fill(keys, next, DType::kInt64, sizeof(int64_t), [](std::byte* /*block*/, size_t /*draws*/) {});
-  Tensor result = cast(sort(keys).indices, dtype);
+  fill(bits, next, DType::kInt64, sizeof(int64_t), [](std::byte* /*block*/, size_t /*draws*/) {});
+  if (order.has_data()) {
+    kernels::bits_to_permutation(order.mutable_data_as<int32_t>(), bits.data_as<uint64_t>(),
+                                 static_cast<size_t>(count));
+  }
+  Tensor result = cast(order, dtype);
   generator = next;
   return result;
 }
@@ -141,19 +145,28 @@ Tensor multinomial(const Tensor& given, int64_t samples, bool replacement, Gener
   if (given.is_meta()) return empty(shape, {default_int(), given.device()});
 
   const Tensor weights = cast(given, DType::kFloat64);
-  if (!holds_everywhere(logical_and(ge(weights, 0), isfinite(weights))))
+  // One draw is the same either way, and far cheaper with replacement.
+  const bool is_independent = replacement || samples == 1;
+  const int64_t needed = is_independent ? 1 : samples;
+  const auto require_positive = [&](bool holds) {
+    if (!holds)
+      range_error(
+          {"drawing ", samples, " needs at least ", needed, " positive weights in each row"});
+  };
+  require_positive(given.shape().back() != 0);
+  const Tensor largest = amax(weights, {Dims{-1}, true});
+  if (!holds_everywhere(logical_and(ge(amin(weights, {Dims{-1}, true}), 0), isfinite(largest))))
     range_error({"the weights must be finite and not negative"});
-  const int64_t needed = replacement ? 1 : samples;
-  if (!holds_everywhere(ge(count_nonzero(weights, {Dims{-1}}), needed))) {
-    range_error({"drawing ", samples, " needs at least ", needed, " positive weights in each row"});
-  }
+  require_positive(holds_everywhere(
+      is_independent ? gt(largest, 0) : ge(count_nonzero(weights, {Dims{-1}}), needed)));
+
   Generator next = generator;
-  const Tensor uniform = rand(replacement ? shape : weights.shape(), next, {DType::kFloat64});
+  const Tensor uniform = rand(is_independent ? shape : weights.shape(), next, {DType::kFloat64});
   Tensor result;
-  if (replacement) {
-    // Dividing by the total makes the last bound exactly 1, which no draw reaches.
-    const Tensor running = cumsum(div(weights, amax(weights, {Dims{-1}, true})), -1);
-    result = searchsorted(div(running, narrow(running, -1, -1, 1)), uniform, true);
+  if (is_independent) {
+    // The total is at least 1, so its product with a number below 1 is rounded to less than it.
+    const Tensor running = cumsum(div(weights, largest), -1);
+    result = searchsorted(running, mul(uniform, narrow(running, -1, -1, 1)), true);
   } else {
     // Each index waits an exponential time at the rate of its weight, and the earliest are drawn.
     result = topk(sub(log(neg(log1p(neg(uniform)))), log(weights)), samples, -1, false).indices;

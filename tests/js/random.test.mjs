@@ -70,3 +70,14 @@ test("a generator outlives its scope, repeats with its seed, and stands still on
   );
   assertThrows(() => tl.manualSeed(1.5), RangeError, /whole number/);
 });
+
+test("every order of three is as likely as the others", () => {
+  const generator = new tl.Generator(3);
+  const counts = new Map();
+  for (let i = 0; i < 6000; i++) {
+    const order = String(tl.randperm(3, { generator }).toArray());
+    counts.set(order, (counts.get(order) ?? 0) + 1);
+  }
+  assert.equal(counts.size, 6);
+  for (const count of counts.values()) assert.ok(Math.abs(count - 1000) < 120, `${count} of 6000`);
+});
