@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "kernels/bytes.h"
 #include "kernels/intrinsics.h"
@@ -91,6 +93,7 @@ struct PlaneCopy {
   }
 
   void contiguous_rows() const {
+    HWY_UNROLL(1)
     for (size_t row = 0; row < rows; ++row) {
       if (row_bytes() >= kLongRowBytes) {
         std::memcpy(to.at(row, 0), from.at(row, 0), row_bytes());
@@ -131,6 +134,7 @@ struct PlaneCopy {
     uint8_t indices[kVectorBytes] = {};
     uint8_t* index = indices;
     for (size_t row = 0; row < group; ++row) {
+      HWY_UNROLL(1)
       for (size_t column = 0; column < columns; ++column) {
         const auto start = static_cast<size_t>(first.at(row, column) - window);
         for (size_t byte = 0; byte < kSize; ++byte) *index++ = static_cast<uint8_t>(start + byte);
@@ -273,6 +277,16 @@ struct PlaneCopy {
 }  // namespace
 
 void copy_plane(TargetPlane to, SourcePlane from, size_t rows, size_t columns, size_t itemsize) {
+  // A short span that goes into a wider row, as in `cat`, moves as one element.
+  const auto stride = static_cast<ptrdiff_t>(itemsize);
+  if (const size_t bytes = columns * itemsize;
+      bytes <= kVectorBytes && std::has_single_bit(bytes) && to.column_stride == stride &&
+      from.column_stride == stride && to.row_stride > static_cast<ptrdiff_t>(bytes)) {
+    to = {to.data, 0, to.row_stride};
+    from = {from.data, 0, from.row_stride};
+    columns = std::exchange(rows, 1);
+    itemsize = bytes;
+  }
   with_itemsize(itemsize, [&](auto size) {
     PlaneCopy<decltype(size)::value>{to, from, rows, columns}.run();
   });

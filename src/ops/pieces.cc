@@ -5,6 +5,8 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "exec/copy.h"
+#include "exec/parallel.h"
+#include "kernels/copy.h"
 #include "ops/creation.h"
 #include "ops/elementwise.h"
 #include "ops/to.h"
@@ -40,7 +42,27 @@ Tensor allocate_joined(std::span<const Tensor> inputs, const Dims& shape) {
   return Tensor::allocate(shape, strides, promotion.result(), inputs[0].device());
 }
 
-void write_piece(const Tensor& target, const Tensor& piece) {
+/// Writes the piece that fills `length` positions along a dim of the result, from `start`.
+void write_piece(const Tensor& result, size_t dim, int64_t start, int64_t length,
+                 const Tensor& piece) {
+  // Planning the loops would take longer than copying a small, dense piece.
+  const auto count = static_cast<size_t>(piece.numel());
+  if (count <= kTaskElements && piece.dtype() == result.dtype() && piece.is_contiguous() &&
+      result.is_contiguous()) {
+    const size_t size = itemsize(piece.dtype());
+    size_t slice = 1;
+    for (size_t inner = dim + 1; inner < result.rank(); ++inner) slice *= result.shape()[inner];
+    const size_t columns = static_cast<size_t>(length) * slice;
+    const auto bytes = [&](int64_t elements) { return static_cast<ptrdiff_t>(elements * size); };
+    const kernels::TargetPlane whole = {result.mutable_data(), bytes(result.shape()[dim] * slice),
+                                        bytes(1)};
+    return kernels::copy_plane(whole.from(0, static_cast<size_t>(start) * slice),
+                               {piece.data(), bytes(columns), bytes(1)}, count / columns, columns,
+                               size);
+  }
+  const auto along = static_cast<int64_t>(dim);
+  const Tensor target = piece.rank() == result.rank() ? narrow(result, along, start, length)
+                                                      : select(result, along, start);
   if (!piece.is_weak() || piece.dtype() == target.dtype()) return write_elements(target, piece);
   // An elementwise op checks that a weak integer fits.
   where(true, piece, scalar_as(0, target.type()), {.destination = {&target}});
@@ -138,7 +160,9 @@ std::vector<Tensor> meshgrid(std::span<const Tensor> vectors, bool cartesian) {
 Tensor cat(std::span<const Tensor> inputs, int64_t dim) {
   require_inputs(inputs);
   // As in PyTorch, an empty vector may join tensors of any shape.
-  const auto counts = [](const Tensor& input) { return input.shape() != Dims{0}; };
+  const auto counts = [](const Tensor& input) {
+    return input.rank() != 1 || input.shape()[0] != 0;
+  };
   const auto leader = std::ranges::find_if(inputs, counts);
   const Tensor& first = leader != inputs.end() ? *leader : inputs[0];
   const size_t at = existing_dim(first, dim);
@@ -157,7 +181,7 @@ Tensor cat(std::span<const Tensor> inputs, int64_t dim) {
   int64_t start = 0;
   for (const Tensor& input : inputs) {
     if (!input.has_data()) continue;
-    write_piece(narrow(result, dim, start, input.shape()[at]), input);
+    write_piece(result, at, start, input.shape()[at], input);
     start += input.shape()[at];
   }
   return result;
@@ -170,10 +194,11 @@ Tensor stack(std::span<const Tensor> inputs, int64_t dim) {
       range_error({"cannot stack ", inputs[0].shape(), " with ", input.shape()});
   }
   Dims shape = unsqueeze(inputs[0], dim).shape();
-  shape[wrap_dim(dim, shape.size())] = static_cast<int64_t>(inputs.size());
+  const size_t at = wrap_dim(dim, shape.size());
+  shape[at] = static_cast<int64_t>(inputs.size());
   Tensor result = allocate_joined(inputs, shape);
   for (size_t i = 0; i < inputs.size() && result.has_data(); ++i) {
-    write_piece(select(result, dim, static_cast<int64_t>(i)), inputs[i]);
+    write_piece(result, at, static_cast<int64_t>(i), 1, inputs[i]);
   }
   return result;
 }
@@ -211,14 +236,25 @@ Tensor repeat(const Tensor& input, const Dims& repeats) {
   Tensor result = Tensor::allocate(shape, input.type(), input.device());
   if (!result.has_data()) return result;
 
-  // The input goes into one corner, which is then copied along each dim in turn.
+  // The input goes into one corner, which is then copied along each dim in turn. Broadcasting
+  // already fills its dims of size 1.
+  for (size_t dim = 0; dim < shape.size(); ++dim) {
+    if (filled[dim] == 1) filled[dim] = shape[dim];
+  }
   write_elements(result.with_layout({filled, result.strides()}), input);
   for (size_t dim = shape.size(); dim-- > 0;) {
-    if (repeats[dim] == 1) continue;
+    if (filled[dim] == shape[dim]) continue;
     const int64_t block = filled[dim] * result.strides()[dim];
     Layout source;
     for (size_t outer = 0; outer < dim; ++outer) {
-      if (filled[outer] != 1) source.push_dim(filled[outer], result.strides()[outer]);
+      if (filled[outer] == 1) continue;
+      // A full dim merges with the one before it, which leaves room for the two below.
+      if (source.rank() != 0 && filled[outer] == shape[outer]) {
+        source.shape.back() *= filled[outer];
+        source.strides.back() = result.strides()[outer];
+      } else {
+        source.push_dim(filled[outer], result.strides()[outer]);
+      }
     }
     Layout copies = {source.shape, source.strides, block};
     copies.push_dim(repeats[dim] - 1, block);

@@ -23,7 +23,7 @@ const compare = (a, b) => isNan(a) - isNan(b) || (a > b) - (a < b);
 
 for (const dtype of ["float16", "float32", "float64", "int8", "uint32", "int64"]) {
   test(`sort, topk and median of ${dtype}`, () => {
-    for (const length of [1, 7, 96, 97, 700, 9001]) {
+    for (const length of [1, 7, 20, 21, 64, 97, 700, 4096, 9001]) {
       for (const [spread, next] of Object.entries(spreads)) {
         tl.scope(() => {
           const x = tl.tensor(Float64Array.from({ length }, (_, i) => next(i))).to(tl[dtype]);
@@ -34,7 +34,7 @@ for (const dtype of ["float16", "float32", "float64", "int8", "uint32", "int64"]
           assertTensor(x.argsort(), rising, options);
           assertTensor(x.msort(), x.get(rising), options);
           assertTensor(x.sort({ descending: true }).values, x.get(falling), options);
-          for (const k of [1, Math.ceil(length / 9), length - 1]) {
+          for (const k of [1, Math.ceil(length / 150), Math.ceil(length / 9), length - 1]) {
             assertTensor(x.topk(k).indices, falling.slice(0, k), options);
             assertTensor(x.topk(k, { largest: false }).indices, rising.slice(0, k), options);
           }
@@ -66,4 +66,35 @@ test("large masks and indices pick what a loop would", () => {
   assertTensor(x.clone().set([reversed], x), x.flip(0));
   const y = x.clone();
   assertTensor(y.set([reversed], y), x.flip(0));
+});
+
+test("repeat works at the highest rank, and where dims of size 1 broadcast", () => {
+  const deep = tl.arange(2 ** 16).reshape(Array(16).fill(2));
+  assertTensor(deep.repeat([...Array(15).fill(1), 2]), tl.cat([deep, deep], 15));
+  const x = tl.arange(12).reshape(2, 1, 3, 2);
+  const repeats = [2, 3, 1, 2];
+  const joined = repeats.reduce((part, count, dim) => tl.cat(Array(count).fill(part), dim), x);
+  assertTensor(x.repeat(repeats), joined);
+});
+
+test("cat and stack place short rows of every width", () => {
+  for (const dtype of ["uint8", "int16", "float32", "float64"]) {
+    for (const width of [1, 2, 3, 4, 8, 16]) {
+      const whole = tl
+        .arange(37 * 3 * width)
+        .remainder(251)
+        .reshape(37, 3, width)
+        .to({ dtype });
+      const parts = whole.unbind(1).map((part) => part.contiguous());
+      assertTensor(tl.stack(parts, 1), whole);
+      assertTensor(tl.cat(parts, 1), whole.flatten(1));
+    }
+  }
+});
+
+test("searchsorted puts NaN last", () => {
+  const sorted = tl.tensor([-Infinity, 1, 1, Infinity, Number.NaN, Number.NaN]);
+  const values = tl.tensor([Number.NaN, 1, Infinity, -Infinity]);
+  assertTensor(sorted.searchsorted(values), [4, 1, 3, 0]);
+  assertTensor(sorted.searchsorted(values, { right: true }), [6, 3, 4, 1]);
 });
