@@ -27,6 +27,50 @@ export function binary(name) {
   };
 }
 
+const capitalized = (name) => name[0].toUpperCase() + name.slice(1);
+const arc = (name) => ({ numpy: ({ np }, x) => np[`arc${name}`](x), jax: ({ jnp }, x) => jnp[`arc${name}`](x) });
+
+/** Where a library spells a unary op in its own way, or lacks it. */
+const unarySpellings = {
+  asin: arc("sin"),
+  acos: arc("cos"),
+  atan: arc("tan"),
+  asinh: arc("sinh"),
+  atanh: arc("tanh"),
+  expm1: { onnx: null },
+  log1p: { onnx: null },
+  log2: { tfjs: null, onnx: null },
+  sigmoid: { numpy: null, jax: ({ jax }, x) => jax.nn.sigmoid(x) },
+  softplus: { numpy: null, jax: ({ jax }, x) => jax.nn.softplus(x) },
+  erf: { numpy: null, jax: ({ jax }, x) => jax.scipySpecial.erf(x) },
+  gelu: { tfjs: null, numpy: null, jax: ({ jax }, x) => jax.nn.gelu(x, { approximate: false }) },
+  relu: { numpy: ({ np }, x) => np.maximum(x, 0), jax: ({ jax }, x) => jax.nn.relu(x) },
+  neg: { numpy: ({ np }, x) => np.negative(x), jax: ({ jnp }, x) => jnp.negative(x) },
+  abs: { numpy: ({ np }, x) => np.absolute(x) },
+  round: { numpy: ({ np }, x) => np.rint(x) },
+  square: { onnx: ({ op }, x) => op("Mul", [x, x]) },
+  isnan: { tfjs: ({ tf }, x) => tf.isNaN(x), onnx: ({ op }, x) => op("IsNaN", [x]) },
+  rsqrt: {
+    numpy: ({ np, temp }, x) => np.reciprocal(temp(np.sqrt(x))),
+    jax: ({ jnp }, x) => jnp.reciprocal(jnp.sqrt(x)),
+    onnx: ({ op }, x) => op("Reciprocal", [op("Sqrt", [x])]),
+  },
+  bitwiseNot: { tfjs: null, numpy: ({ np }, x) => np.bitwise_not(x), jax: null },
+  logicalNot: { numpy: ({ np }, x) => np.logical_not(x), onnx: ({ op }, x) => op("Not", [x]) },
+};
+
+/** A unary op, in every library that has it. */
+export function unary(name) {
+  return {
+    tensorlane: (_, x) => x[name](),
+    tfjs: ({ tf }, x) => tf[name](x),
+    numpy: ({ np }, x) => np[name](x),
+    jax: ({ jnp }, x) => jnp[name](x),
+    onnx: ({ op }, x) => op(capitalized(name), [x]),
+    ...unarySpellings[name],
+  };
+}
+
 export const where = {
   tensorlane: ({ tl }, mask, a, b) => tl.where(mask, a, b),
   tfjs: ({ tf }, mask, a, b) => tf.where(mask, a, b),

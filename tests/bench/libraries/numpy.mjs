@@ -12,11 +12,13 @@ export default {
     return x;
   },
   read(x) {
+    // A reduction over every dim gives a plain number.
+    if (typeof x !== "object") return { shape: [], values: [x] };
     const dense = x.copy();
     const values = dense.data.slice();
     dense.dispose();
     return { shape: [...x.shape], values };
   },
-  free: (x) => x.dispose(),
+  free: (x) => x.dispose?.(),
   inUse: () => -np.wasmFreeBytes(),
 };
