@@ -10,14 +10,40 @@
 namespace tensorlane::kernels {
 namespace {
 
-/// e^(value - largest). Masked scores are common, so those that give zero skip exp's slow path.
-struct ExpBelow {
-  template <class V, class T = hn::TFromV<V>>
-  HWY_INLINE V operator()(V value, V largest) const {
+/// Softmax's powers are scaled by 2 to this, which keeps all that matter out of the subnormals.
+constexpr int kHeadroom = 64;
+
+/// e^(value - largest) 2^kHeadroom. It has no slow path, since masked scores are common.
+struct ScaledExpStages {
+  template <class T>
+  struct Scaled {
+    Vec<T> value;
+    Vec<T> scale;
+  };
+
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> value, Vec<T> largest) {
     constexpr T kGivesZero = math::by_type<T>(-104.0F, -746.0);
-    const V difference = value - largest;
-    const Mask<T> is_zero = difference < constant<kGivesZero>();
-    return hn::IfThenZeroElse(is_zero, math::exp<T>(hn::IfThenZeroElse(is_zero, difference)));
+    const Vec<T> difference = value - largest;
+    const auto reduction = math::detail::reduce_exp(pseudo_max(difference, constant<kGivesZero>()));
+    const auto exponent = math::bits(reduction.rounded) + constant<math::Bits<T>{math::kExponentBias<T> + kHeadroom}>();
+    const Vec<T> scale = as<T>(hn::ShiftLeft<math::kMantissaBits<T>>(exponent));
+    return Scaled<T>{reduction.head - reduction.tail, hn::IfThenZeroElse(difference < constant<kGivesZero>(), scale)};
+  }
+  template <class T>
+  static HWY_INLINE Scaled<T> advance(const Scaled<T>& reduced, Vec<T> /*x*/) {
+return {math::detail::exp_near_zero(reduced.value), reduced.scale};
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const Scaled<T>& power, Vec<T> /*x*/) {
+return power.value * power.scale;
+  }
+};
+
+struct RemoveHeadroom : Costly {
+  template <class V, class T = hn::TFromV<V>>
+  HWY_INLINE V operator()(V sum) const {
+    return sum * constant<T(0.5) / (uint64_t{1} << (kHeadroom - 1))>();
   }
 };
 
@@ -57,8 +83,8 @@ void softmax_block(SoftmaxKind kind, DType dtype, bool along, std::byte* out, co
   alignas(kStepBytes) std::byte largest[kMaxAcrossBytes + kStepBytes];
   alignas(kStepBytes) std::byte sums[kMaxAcrossBytes + kStepBytes];
   lines.fold(Fold::kMax, largest, rows);
-  lines.combine(dtype == DType::kFloat32 ? Map<ExpBelow, float, 2>::kKernel
-                                         : Map<ExpBelow, double, 2>::kKernel,
+  lines.combine(dtype == DType::kFloat32 ? math::kStagedKernel<ScaledExpStages, float, 2>
+                                         : math::kStagedKernel<ScaledExpStages, double, 2>,
                 out, rows, largest);
   lines.fold(Fold::kSum, sums, written);
 
@@ -67,6 +93,8 @@ void softmax_block(SoftmaxKind kind, DType dtype, bool along, std::byte* out, co
     op_kernel(Op::kReciprocal, dtype).run_padded(sums, &sum, lines.count(rows));
     return lines.combine(op_kernel(Op::kMul, dtype), out, written, sums);
   }
+  const Kernel& unscale = dtype == DType::kFloat32 ? Map<RemoveHeadroom, float, 1>::kKernel : Map<RemoveHeadroom, double, 1>::kKernel;
+  unscale.run_padded(sums, &sum, lines.count(rows));
   // Subtracting both at once would lose the logarithm beside a large maximum.
   op_kernel(Op::kLog, dtype).run_padded(sums, &sum, lines.count(rows));
   lines.combine(op_kernel(Op::kSub, dtype), out, rows, largest);

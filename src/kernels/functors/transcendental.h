@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <numbers>
 
 #include "kernels/math/activation.h"
@@ -13,45 +14,66 @@ namespace tensorlane::kernels::functors {
 
 using math::ComplexPair;
 
-// The functor that calls the math function of this name, on real and complex vectors alike.
-#define TENSORLANE_MATH_FUNCTOR(Name, function) \
-  struct Name : Costly, WidensComplex {         \
-    template <class V>                          \
-    HWY_INLINE V operator()(V value) const {    \
-      return math::function(value);             \
-    }                                           \
+/// Supplies the kernels for real elements.
+template <class Stages>
+struct Staged : Costly, WidensComplex {
+  template <std::floating_point T>
+  static constexpr Kernel kKernel = math::kStagedKernel<Stages, T>;
+};
+
+// The functor that runs these stages on real vectors, and calls this function on complex ones.
+#define TENSORLANE_MATH_FUNCTOR(Name, Stages, function) \
+  struct Name : Staged<math::Stages> { \
+    HWY_INLINE ComplexPair operator()(ComplexPair z) const { return math::function(z); } \
   }
 
-TENSORLANE_MATH_FUNCTOR(Exp, exp);
-TENSORLANE_MATH_FUNCTOR(Exp2, exp2);
-TENSORLANE_MATH_FUNCTOR(Expm1, expm1);
-TENSORLANE_MATH_FUNCTOR(Log, log);
-TENSORLANE_MATH_FUNCTOR(Log1p, log1p);
-TENSORLANE_MATH_FUNCTOR(Sin, sin);
-TENSORLANE_MATH_FUNCTOR(Cos, cos);
-TENSORLANE_MATH_FUNCTOR(Tan, tan);
-TENSORLANE_MATH_FUNCTOR(Asin, asin);
-TENSORLANE_MATH_FUNCTOR(Acos, acos);
-TENSORLANE_MATH_FUNCTOR(Atan, atan);
-TENSORLANE_MATH_FUNCTOR(Sinh, sinh);
-TENSORLANE_MATH_FUNCTOR(Cosh, cosh);
-TENSORLANE_MATH_FUNCTOR(Tanh, tanh);
-TENSORLANE_MATH_FUNCTOR(Asinh, asinh);
-TENSORLANE_MATH_FUNCTOR(Acosh, acosh);
-TENSORLANE_MATH_FUNCTOR(Atanh, atanh);
-TENSORLANE_MATH_FUNCTOR(Erf, erf);
-TENSORLANE_MATH_FUNCTOR(Gelu, gelu);
-TENSORLANE_MATH_FUNCTOR(Softplus, softplus);
-TENSORLANE_MATH_FUNCTOR(GeluTanh, gelu_by_tanh);
+TENSORLANE_MATH_FUNCTOR(Exp, ExpStages, exp);
+TENSORLANE_MATH_FUNCTOR(Expm1, Expm1Stages, expm1);
+TENSORLANE_MATH_FUNCTOR(Log1p, Log1pStages, log1p);
+TENSORLANE_MATH_FUNCTOR(Sin, SinStages, sin);
+TENSORLANE_MATH_FUNCTOR(Cos, CosStages, cos);
+TENSORLANE_MATH_FUNCTOR(Tan, TanStages, tan);
+TENSORLANE_MATH_FUNCTOR(Asin, AsinStages, asin);
+TENSORLANE_MATH_FUNCTOR(Acos, AcosStages, acos);
+TENSORLANE_MATH_FUNCTOR(Atan, AtanStages, atan);
+TENSORLANE_MATH_FUNCTOR(Sinh, SinhStages, sinh);
+TENSORLANE_MATH_FUNCTOR(Cosh, CoshStages, cosh);
+TENSORLANE_MATH_FUNCTOR(Tanh, TanhStages, tanh);
+TENSORLANE_MATH_FUNCTOR(Asinh, AsinhStages, asinh);
+TENSORLANE_MATH_FUNCTOR(Acosh, AcoshStages, acosh);
+TENSORLANE_MATH_FUNCTOR(Atanh, AtanhStages, atanh);
+TENSORLANE_MATH_FUNCTOR(Log, LogStages<>, log);
+TENSORLANE_MATH_FUNCTOR(Sigmoid, SigmoidStages<false>, sigmoid);
 
 #undef TENSORLANE_MATH_FUNCTOR
 
-template <math::LogBase kBase, double kLogOfE>
-struct LogInBase : Costly, WidensComplex {
+using Silu = Staged<math::SigmoidStages<true>>;
+using Softplus = Staged<math::SoftplusStages>;
+using GeluTanh = Staged<math::GeluTanhStages>;
+
+struct Exp2 : Costly, WidensComplex {
   template <class V>
   HWY_INLINE V operator()(V x) const {
-    return math::log<kBase>(x);
+    return math::exp2(x);
   }
+};
+
+struct Erf : Costly {
+  template <std::same_as<float> T>
+  static constexpr Kernel kKernel = math::kStagedKernel<math::FloatErfStages, T>;
+
+  HWY_INLINE Vec<double> operator()(Vec<double> x) const { return math::erf(x); }
+};
+
+struct Gelu : Costly {
+  template <std::same_as<float> T>
+  static constexpr Kernel kKernel = math::kStagedKernel<math::FloatGeluStages, T>;
+
+  HWY_INLINE Vec<double> operator()(Vec<double> x) const { return math::gelu(x); }
+};
+
+template <math::LogBase kBase, double kLogOfE>
+struct LogInBase : Staged<math::LogStages<kBase>> {
   HWY_INLINE ComplexPair operator()(ComplexPair z) const {
     return math::detail::times(math::log(z), constant<kLogOfE>());
   }
@@ -80,21 +102,6 @@ struct Rsqrt : WidensComplex {
   template <class V>
   HWY_INLINE V operator()(V x) const {
     return Reciprocal()(Sqrt()(x));
-  }
-};
-
-struct Sigmoid : Costly, WidensComplex {
-  template <class T>
-  HWY_INLINE Vec<T> operator()(Vec<T> x) const {
-    return math::times_sigmoid(math::one<T>(), x);
-  }
-  HWY_INLINE ComplexPair operator()(ComplexPair z) const { return math::sigmoid(z); }
-};
-
-struct Silu : Costly {
-  template <class V>
-  HWY_INLINE V operator()(V x) const {
-    return math::times_sigmoid(x, x);
   }
 };
 

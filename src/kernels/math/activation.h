@@ -7,10 +7,16 @@
 
 namespace tensorlane::kernels::math {
 
-HWY_INLINE Vec<float> erf(Vec<float> x) {
+struct FloatErfStages {
+  static HWY_INLINE Vec<float> start(Vec<float> x) {
   const Vec<float> size = pseudo_min(hn::Abs(x), constant<4.0F>());
-  return hn::Or(hn::Abs(detail::expm1_normal(size * polynomial<kErf>(size))), sign_bit(x));
-}
+  return size * polynomial<kErf>(size);
+  }
+  static HWY_INLINE auto advance(Vec<float> exponent, Vec<float> /*x*/) { return detail::reduce_exp(exponent); }
+  static HWY_INLINE Vec<float> finish(const detail::ExpReduction<float>& reduction, Vec<float> x) {
+  return hn::Or(hn::Abs(detail::expm1_normal(reduction)), sign_bit(x));
+  }
+};
 
 HWY_INLINE Vec<double> erf(Vec<double> x) {
   const Vec<double> size = pseudo_min(hn::Abs(x), constant<6.0>());
@@ -22,28 +28,50 @@ HWY_INLINE Vec<double> erf(Vec<double> x) {
   return hn::Or(hn::IfThenElse(size > one<double>(), far, near), sign_bit(x));
 }
 
-/// factor / (1 + e^-x), accurate down into the subnormals.
+/// 1 / (1 + e^-x), or x times that, accurate down into the subnormals.
+template <bool kTimesX>
+struct SigmoidStages : ExpStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(hn::Neg(x));
+  }
 template <class T>
-HWY_INLINE Vec<T> times_sigmoid(Vec<T> factor, Vec<T> x) {
+static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
   constexpr T kLimit = detail::kExpNormalLimit<T>;
-  const Vec<T> moderate = factor / (one<T>() + detail::exp_normal(hn::Neg(x)));
+  const Vec<T> factor = kTimesX ? x : one<T>();
+  const Vec<T> moderate = factor / (one<T>() + power);
   if (HWY_LIKELY((!any_outside<T(0), kLimit>(hn::Abs(x))))) return moderate;
   const Vec<T> finite = pseudo_max(factor, constant<std::numeric_limits<T>::lowest()>());
   const Vec<T> far = hn::IfThenElse(x > zero<T>(), factor, detail::times_exp(finite, x));
   return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), moderate, far);
 }
+};
 
-/// As `times_sigmoid(x, logit)`, but zero where that is far below any epsilon.
-template <class T>
-HWY_INLINE Vec<T> gate(Vec<T> x, Vec<T> logit) {
-  constexpr T kLimit = 80;
-  const Vec<T> kept = hn::IfThenZeroElse(logit < constant<-kLimit>(), x);
-  return kept / (one<T>() + detail::exp_normal(hn::Neg(clamp_magnitude<kLimit>(logit))));
-}
+/// x / (1 + e^-logit), but zero where that is far below any epsilon. The first stage, which is
+/// left to each function, gives the logit.
+struct GateStages {
+  template <class T>
+  struct Gate {
+    Vec<T> kept;
+    Vec<T> power;
+  };
 
-HWY_INLINE Vec<float> gelu(Vec<float> x) {
-  return gate(x, x * polynomial<kGelu>(pseudo_min(x * x, constant<30.0F>())));
+  template <class T>
+  static HWY_INLINE Gate<T> advance(Vec<T> logit, Vec<T> x) {
+constexpr T kLimit = 80;
+  return {hn::IfThenZeroElse(logit < constant<-kLimit>(), x), detail::exp_normal(hn::Neg(clamp_magnitude<kLimit>(logit)))};
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const Gate<T>& gate, Vec<T> /*x*/) {
+return gate.kept / (one<T>() + gate.power);
+  }
+};
+
+struct FloatGeluStages : GateStages {
+static HWY_INLINE Vec<float> start(Vec<float> x) {
+  return x * polynomial<kGelu>(pseudo_min(x * x, constant<30.0F>()));
 }
+};
 
 HWY_INLINE Vec<double> gelu(Vec<double> x) {
   const Vec<double> half = constant<0.5>() * pseudo_max(x, constant<-10.0>());
@@ -51,20 +79,30 @@ HWY_INLINE Vec<double> gelu(Vec<double> x) {
 }
 
 /// x (1 + tanh(u)) / 2 = x sigmoid(2u), where u = sqrt(2/pi) (x + 0.044715 x^3).
-template <class T>
-HWY_INLINE Vec<T> gelu_by_tanh(Vec<T> x) {
-  constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-  return gate(x, x * (constant<T(kScale)>() + constant<T(kScale * 0.044715)>() * (x * x)));
-}
+struct GeluTanhStages : GateStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+  return x * (constant<T(kScale)>() + constant<T(kScale * 0.044715)>() * (x * x));
+  }
+};
 
 /// log(1 + e^x), which as in PyTorch is x itself above 20.
-template <class T>
-HWY_INLINE Vec<T> softplus(Vec<T> x) {
-  // The power is in [0, 1], where log(1 + power) = 2 atanh(u/2) needs no reduction.
-  const Vec<T> power = exp(hn::Neg(hn::Abs(x)));
-  const Vec<T> u = (power + power) / (power + constant<T(2)>());
-  return pseudo_max(x, zero<T>()) +
-         hn::IfThenZeroElse(x > constant<T(20)>(), odd_series<kLogWide<T>>(u));
-}
+struct SoftplusStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(hn::Neg(hn::Abs(x)));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> x) {
+// The power is in [0, 1], where log(1 + power) = 2 atanh(u/2) needs no reduction.
+  const Vec<T> power = ExpStages::finish(detail::exp_normal(reduction), hn::Neg(hn::Abs(x)));
+  return (power + power) / (power + constant<T(2)>());
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> u, Vec<T> x) {
+return pseudo_max(x, zero<T>()) + hn::IfThenZeroElse(x > constant<T(20)>(), odd_series<kLogWide<T>>(u));
+  }
+};
 
 }  // namespace tensorlane::kernels::math

@@ -5,6 +5,7 @@
 
 #include "kernels/math/coefficients.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/stages.h"
 
 namespace tensorlane::kernels::math {
 
@@ -15,20 +16,28 @@ HWY_INLINE Vec<T> half_pi() {
   return constant<std::numbers::pi_v<T> / 2>();
 }
 
-/// The angle in [0, pi/2] whose tangent, or cotangent where `steep`, is a ratio in [0, 1].
+/// An angle in [0, pi/4], or its complement where `steep`.
 template <class T>
-HWY_INLINE Vec<T> first_quadrant_angle(Vec<T> ratio, Mask<T> steep) {
-  return hn::Abs(hn::IfThenElseZero(steep, half_pi<T>()) - odd_series<kAtan<T>>(ratio));
+HWY_INLINE Vec<T> first_quadrant_angle(Vec<T> angle, Mask<T> steep) {
+  return hn::Abs(hn::IfThenElseZero(steep, half_pi<T>()) - angle);
 }
 
 }  // namespace detail
 
-template <class T>
-HWY_INLINE Vec<T> atan(Vec<T> x) {
-  const Vec<T> size = hn::Abs(x);
-  const Vec<T> ratio = pseudo_min(size, one<T>() / size);
-  return hn::Or(detail::first_quadrant_angle(ratio, size > one<T>()), sign_bit(x));
-}
+struct AtanStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return pseudo_min(hn::Abs(x), one<T>() / hn::Abs(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(Vec<T> ratio, Vec<T> /*x*/) {
+return odd_series<kAtan<T>>(ratio);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> angle, Vec<T> x) {
+return hn::Or(detail::first_quadrant_angle(angle, hn::Abs(x) > one<T>()), sign_bit(x));
+  }
+};
 
 /// The angle of the point (x, y), in [-pi, pi].
 template <class T>
@@ -41,7 +50,7 @@ HWY_INLINE Vec<T> atan2(Vec<T> y, Vec<T> x) {
     // Two zeros lie on the x axis, and two infinities on the diagonal.
     ratio = hn::IfThenElse(rise == run, hn::IfThenElseZero(run > zero<T>(), one<T>()), ratio);
   }
-  const Vec<T> angle = detail::first_quadrant_angle(ratio, rise > run);
+  const Vec<T> angle = detail::first_quadrant_angle(odd_series<kAtan<T>>(ratio), rise > run);
   const Vec<T> half_pi = detail::half_pi<T>();
   const Vec<T> pi_if_left = half_pi - hn::Or(half_pi, sign_bit(x));
   return hn::Or(hn::Abs(pi_if_left - angle), sign_bit(y));

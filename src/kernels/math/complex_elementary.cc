@@ -12,9 +12,9 @@ using Real = Vec<double>;
 
 // One copy of each real function serves all of the complex ones.
 HWY_NOINLINE SinCos<double> sincos_of(Real x) { return sincos(x); }
-HWY_NOINLINE Real sinh_of(Real x) { return sinh(x); }
-HWY_NOINLINE Real cosh_of(Real x) { return cosh(x); }
-HWY_NOINLINE Real asinh_of(Real x) { return asinh(x); }
+HWY_NOINLINE Real sinh_of(Real x) { return all_stages<SinhStages>(x); }
+HWY_NOINLINE Real cosh_of(Real x) { return all_stages<CoshStages>(x); }
+HWY_NOINLINE Real asinh_of(Real x) { return all_stages<AsinhStages>(x); }
 HWY_NOINLINE Real angle_of(Real y, Real x) { return atan2(y, x); }
 
 Real with_sign(Real magnitude, Real sign) { return hn::Or(hn::Abs(magnitude), sign_bit(sign)); }

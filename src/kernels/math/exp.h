@@ -5,6 +5,7 @@
 
 #include "kernels/math/coefficients.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/stages.h"
 
 namespace tensorlane::kernels::math {
 
@@ -34,11 +35,15 @@ HWY_INLINE ExpReduction<T> reduce_exp(Vec<T> x) {
   return {rounded, x - n * constant<kLn2Parts<T>[0]>(), n * constant<kLn2Parts<T>[1]>()};
 }
 
-/// A caller that adds errors of its own can pass the longer series, kExpm1.
+/// e^r for |r| <= ln(2)/2. A caller that adds errors of its own can pass the longer series, kExpm1.
+template <class T, const auto& kSeries = kExp<T>>
+HWY_INLINE Vec<T> exp_near_zero(Vec<T> r) {
+  return (r + (r * r) * polynomial<kSeries>(r)) + one<T>();
+}
+
 template <class T, const auto& kSeries = kExp<T>>
 HWY_INLINE Vec<T> exp_reduced(const ExpReduction<T>& reduction) {
-  const Vec<T> r = reduction.head - reduction.tail;
-  return (r + (r * r) * polynomial<kSeries>(r)) + one<T>();
+  return exp_near_zero<T, kSeries>(reduction.head - reduction.tail);
 }
 
 /// value * 2^n, given n + kRounder. The value and the result must be normal.
@@ -60,15 +65,18 @@ HWY_INLINE Vec<T> scale_product(Vec<T> factor, Vec<T> value, Vec<T> rounded) {
 
 /// e^x for |x| < kExpNormalLimit.
 template <class T, const auto& kSeries = kExp<T>>
-HWY_INLINE Vec<T> exp_normal(Vec<T> x) {
-  const ExpReduction<T> reduction = reduce_exp(x);
+HWY_INLINE Vec<T> exp_normal(const ExpReduction<T>& reduction) {
   return scale_normal(exp_reduced<T, kSeries>(reduction), reduction.rounded);
+}
+
+template <class T, const auto& kSeries = kExp<T>>
+HWY_INLINE Vec<T> exp_normal(Vec<T> x) {
+  return exp_normal<T, kSeries>(reduce_exp(x));
 }
 
 /// e^x - 1 for |x| < kExpNormalLimit, or NaN for NaN. The sign of a zero is lost.
 template <class T>
-HWY_INLINE Vec<T> expm1_normal(Vec<T> x) {
-  const ExpReduction<T> reduction = reduce_exp(x);
+HWY_INLINE Vec<T> expm1_normal(const ExpReduction<T>& reduction) {
   const Vec<T> r = reduction.head - reduction.tail;
   const Vec<T> fraction = reduction.head + ((r * r) * polynomial<kExpm1<T>>(r) - reduction.tail);
   const Vec<T> scale = scale_normal(one<T>(), reduction.rounded);
@@ -84,12 +92,27 @@ HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
 
 }  // namespace detail
 
-template <class T>
-HWY_INLINE Vec<T> exp(Vec<T> x) {
-  if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
+struct ExpStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(x);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
+return detail::exp_normal(reduction);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
+if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
     return detail::times_exp(one<T>(), x);
   }
-  return detail::exp_normal(x);
+  return power;
+  }
+};
+
+template <class T>
+HWY_INLINE Vec<T> exp(Vec<T> x) {
+  return all_stages<ExpStages>(x);
 }
 
 /// 2^x, exact at whole numbers.
@@ -107,15 +130,30 @@ HWY_INLINE Vec<T> exp2(Vec<T> x) {
 }
 
 /// e^x - 1, accurate near zero.
-template <class T>
-HWY_INLINE Vec<T> expm1(Vec<T> x) {
-  const Vec<T> result = hn::Or(detail::expm1_normal(x), sign_bit(x));
+struct Expm1Stages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(x);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
+return detail::expm1_normal(reduction);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
+const Vec<T> result = hn::Or(excess, sign_bit(x));
   constexpr T kLimit = detail::kExpNormalLimit<T>;
   if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
     const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();
     return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), result, far);
   }
   return result;
+  }
+};
+
+template <class T>
+HWY_INLINE Vec<T> expm1(Vec<T> x) {
+  return all_stages<Expm1Stages>(x);
 }
 
 }  // namespace tensorlane::kernels::math

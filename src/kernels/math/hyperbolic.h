@@ -18,55 +18,109 @@ HWY_INLINE Vec<T> or_half_exp(Vec<T> moderate, Vec<T> size) {
   return hn::IfThenElse(size < constant<kLimit>(), moderate, times_exp(constant<T(0.5)>(), size));
 }
 
-/// log(1 + excess), or for a size whose square leaves 1 far behind and might overflow, log(2 size).
+/// The stages of log(1 + excess), for a function whose first stage finds that excess.
+struct AreaStages {
+  template <class T>
+  struct Reduced {
+    Vec<T> excess;
+    LogReduction<T> reduction;
+  };
+
+  template <class T>
+  static HWY_INLINE Reduced<T> advance(Vec<T> excess, Vec<T> /*x*/) {
+return {excess, Log1pStages::start(excess)};
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> logarithm(const Reduced<T>& reduced) {
+const auto [excess, reduction] = reduced;
+return Log1pStages::finish(Log1pStages::advance(reduction, excess), excess);
+  }
+};
+
+/// The square of such a size leaves 1 far behind and might overflow. Its area is log(2 size).
 template <class T>
-HWY_INLINE Vec<T> area(Vec<T> excess, Vec<T> size) {
-  const Mask<T> is_huge = size > constant<T(0x1p60)>();
-  return log1p(hn::IfThenElse(is_huge, size, excess)) +
-         hn::IfThenElseZero(is_huge, constant<std::numbers::ln2_v<T>>());
+HWY_INLINE Mask<T> is_huge(Vec<T> size) {
+  return size > constant<T(0x1p60)>();
+}
+
+template <class T>
+HWY_INLINE Vec<T> ln2_if_huge(Vec<T> size) {
+  return hn::IfThenElseZero(is_huge(size), constant<std::numbers::ln2_v<T>>());
 }
 
 }  // namespace detail
 
-template <class T>
-HWY_INLINE Vec<T> sinh(Vec<T> x) {
-  const Vec<T> excess = detail::expm1_normal(hn::Abs(x));
-  const Vec<T> moderate = constant<T(0.5)>() * (excess + excess / (excess + one<T>()));
+struct SinhStages : Expm1Stages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(hn::Abs(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
+const Vec<T> moderate = constant<T(0.5)>() * (excess + excess / (excess + one<T>()));
   return hn::Or(detail::or_half_exp(moderate, hn::Abs(x)), sign_bit(x));
-}
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> cosh(Vec<T> x) {
-  const Vec<T> power = detail::exp_normal(hn::Abs(x));
-  const Vec<T> half = constant<T(0.5)>();
+struct CoshStages : ExpStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_exp(hn::Abs(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
+const Vec<T> half = constant<T(0.5)>();
   return detail::or_half_exp(half * power + half / power, hn::Abs(x));
-}
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> tanh(Vec<T> x) {
-  const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
-  const Vec<T> excess = detail::expm1_normal(size + size);
-  return hn::Or(excess / (excess + constant<T(2)>()), sign_bit(x));
-}
+struct TanhStages : Expm1Stages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
+return detail::reduce_exp(size + size);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
+return hn::Or(excess / (excess + constant<T(2)>()), sign_bit(x));
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> asinh(Vec<T> x) {
-  const Vec<T> size = hn::Abs(x);
+struct AsinhStages : detail::AreaStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+const Vec<T> size = hn::Abs(x);
   const Vec<T> square = size * size;
-  return hn::Or(detail::area(size + square / (one<T>() + hn::Sqrt(square + one<T>())), size),
-                sign_bit(x));
-}
+  return size + hn::IfThenZeroElse(detail::is_huge(size), square / (one<T>() + hn::Sqrt(square + one<T>())));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
+return hn::Or(logarithm(reduced) + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> acosh(Vec<T> x) {
-  const Vec<T> above = x - one<T>();
-  return detail::area(above + hn::Sqrt(above * (hn::Abs(x) + one<T>())), x);
-}
+struct AcoshStages : detail::AreaStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+const Vec<T> above = x - one<T>();
+  return above + hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (hn::Abs(x) + one<T>())));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
+return logarithm(reduced) + detail::ln2_if_huge(x);
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> atanh(Vec<T> x) {
-  const Vec<T> size = hn::Abs(x);
-  return hn::Or(constant<T(0.5)>() * log1p((size + size) / (one<T>() - size)), sign_bit(x));
-}
+struct AtanhStages : detail::AreaStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+const Vec<T> size = hn::Abs(x);
+return (size + size) / (one<T>() - size);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
+return hn::Or(constant<T(0.5)>() * logarithm(reduced), sign_bit(x));
+  }
+};
 
 }  // namespace tensorlane::kernels::math

@@ -6,6 +6,7 @@
 
 #include "kernels/math/coefficients.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/stages.h"
 
 namespace tensorlane::kernels::math {
 
@@ -41,13 +42,25 @@ HWY_INLINE Decomposed<T> normalize(Vec<T> x) {
           hn::IfThenElseZero(subnormal, constant<T(-54)>())};
 }
 
-/// The logarithm of (1 + f) * 2^exponent, for 1 + f in [sqrt(1/2), sqrt(2)].
+/// The value (1 + f) * 2^exponent, for 1 + f in [sqrt(1/2), sqrt(2)].
+template <class T>
+struct LogReduction {
+  Vec<T> f;
+  Vec<T> exponent;
+  Vec<T> u;  // log(1 + f) = 2 atanh(u/2)
+};
+
+template <class T>
+HWY_INLINE LogReduction<T> reduce_log(Vec<T> f, Vec<T> exponent) {
+  return {f, exponent, f / (f * constant<T(0.5)>() + one<T>())};
+}
+
 template <LogBase kBase = LogBase::kE, class T>
-HWY_INLINE Vec<T> log_reduced(Vec<T> f, Vec<T> exponent) {
-  // log(1 + f) = 2 atanh(u/2). Writing its first term as u = f - u f/2 leaves the rounding error
-  // of the division in a small correction.
+HWY_INLINE Vec<T> log_reduced(const LogReduction<T>& reduction) {
+  // Writing the first term as u = f - u f/2 leaves the rounding error of the division in a small
+  // correction.
+  const auto [f, exponent, u] = reduction;
   const Vec<T> half = f * constant<T(0.5)>();
-  const Vec<T> u = f / (half + one<T>());
   const Vec<T> square = u * u;
   const Vec<T> correction = u * (half - square * polynomial<kLog<T>>(square));
   const Vec<T> natural = f - correction;
@@ -66,7 +79,7 @@ template <LogBase kBase = LogBase::kE, class T>
 HWY_NOINLINE Vec<T> log_general(Vec<T> x) {
   const auto [normal, shift] = normalize(x);
   const auto [mantissa, exponent] = decompose<kSqrtHalf<T>>(normal);
-  Vec<T> result = log_reduced<kBase>(mantissa - one<T>(), exponent + shift);
+  Vec<T> result = log_reduced<kBase>(reduce_log(mantissa - one<T>(), exponent + shift));
   result = hn::IfThenElse(x < constant<kInfinity<T>>(), result, x);
   result = hn::IfThenElse(x == zero<T>(), constant<-kInfinity<T>>(), result);
   return hn::IfThenElse(x < zero<T>(), not_a_number<T>(), result);
@@ -74,29 +87,55 @@ HWY_NOINLINE Vec<T> log_general(Vec<T> x) {
 
 }  // namespace detail
 
+template <LogBase kBase = LogBase::kE>
+struct LogStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
+return detail::reduce_log(mantissa - one<T>(), exponent);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::LogReduction<T>& reduction, Vec<T> /*x*/) {
+return detail::log_reduced<kBase>(reduction);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
+if (HWY_LIKELY((!any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return result;
+return detail::log_general<kBase>(x);
+  }
+};
+
 template <LogBase kBase = LogBase::kE, class T>
 HWY_INLINE Vec<T> log(Vec<T> x) {
-  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kInfinity<T>>(x))))
-    return detail::log_general<kBase>(x);
-  const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
-  return detail::log_reduced<kBase>(mantissa - one<T>(), exponent);
+  return all_stages<LogStages<kBase>>(x);
 }
 
 /// log(1 + x), accurate near zero.
-template <class T>
-HWY_INLINE Vec<T> log1p(Vec<T> x) {
-  // The rounded sum only picks the exponent. The reduced argument comes from x itself.
+struct Log1pStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+// The rounded sum only picks the exponent. The reduced argument comes from x itself.
   const Vec<T> sum = x + one<T>();
   const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(sum);
   const Vec<T> scale = as<T>(bits(mantissa) - bits(sum) + bits(one<T>()));
-  const Vec<T> f = x * scale + (scale - one<T>());
-  const Vec<T> result = hn::Or(detail::log_reduced(f, exponent), sign_bit(x));
-
-  constexpr T kLimit = 0x1p100;
-  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kLimit>(sum)))) {
-    return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
+  return detail::reduce_log(x * scale + (scale - one<T>()), exponent);
   }
-  return result;
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::LogReduction<T>& reduction, Vec<T> x) {
+return hn::Or(detail::log_reduced(reduction), sign_bit(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
+constexpr T kLimit = 0x1p100;
+  const Vec<T> sum = x + one<T>();
+  if (HWY_LIKELY((!any_outside<kMinNormal<T>, kLimit>(sum)))) return result;
+  return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
+  }
+};
+
+template <class T>
+HWY_INLINE Vec<T> log1p(Vec<T> x) {
+  return all_stages<Log1pStages>(x);
 }
 
 }  // namespace tensorlane::kernels::math

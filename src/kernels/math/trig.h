@@ -6,6 +6,7 @@
 
 #include "kernels/math/coefficients.h"
 #include "kernels/math/lanes.h"
+#include "kernels/math/stages.h"
 
 namespace tensorlane::kernels::math {
 
@@ -25,8 +26,15 @@ namespace detail {
 template <class T>
 inline constexpr T kTrigLimit = by_type<T>(6144.0f, 0x1p24);
 
+/// |x| = r + n pi/2.
 template <class T>
-HWY_INLINE SinCos<T> sincos_moderate(Vec<T> x) {
+struct TrigReduction {
+  Vec<T> r;
+  Vec<T> rounded;  // n + kRounder
+};
+
+template <class T>
+HWY_INLINE TrigReduction<T> reduce_trig(Vec<T> x) {
   const Vec<T> size = hn::Abs(x);
   const Vec<T> rounder = constant<kRounder<T>>();
   const Vec<T> rounded = size * constant<2 * std::numbers::inv_pi_v<T>>() + rounder;
@@ -34,7 +42,12 @@ HWY_INLINE SinCos<T> sincos_moderate(Vec<T> x) {
   Vec<T> r = size - n * constant<kHalfPiParts<T>[0]>();
   r = r - n * constant<kHalfPiParts<T>[1]>();
   r = r - n * constant<kHalfPiParts<T>[2]>();
-  r = r - n * constant<kHalfPiParts<T>[3]>();
+  return {r - n * constant<kHalfPiParts<T>[3]>(), rounded};
+}
+
+template <class T>
+HWY_INLINE SinCos<T> sincos_reduced(const TrigReduction<T>& reduction, Vec<T> x) {
+  const auto [r, rounded] = reduction;
   const Vec<T> sine = odd_series<kSin<T>>(r);
   const Vec<T> cosine = (r * r) * polynomial<kCos<T>>(r * r) + one<T>();
 
@@ -46,6 +59,11 @@ HWY_INLINE SinCos<T> sincos_moderate(Vec<T> x) {
   const Vec<T> half_turn = as<T>(hn::ShiftLeft<kSignShift - 1>(quadrant));
   return {hn::Xor(hn::Xor(sine, swap), sign_bit(hn::Xor(half_turn, x))),
           hn::Xor(hn::Xor(cosine, swap), sign_bit(hn::Xor(half_turn, odd)))};
+}
+
+template <class T>
+HWY_INLINE SinCos<T> sincos_moderate(Vec<T> x) {
+  return sincos_reduced(reduce_trig(x), x);
 }
 
 /// Huge arguments need over a thousand bits of pi, which the C library has.
@@ -68,28 +86,47 @@ HWY_NOINLINE inline SinCos<float> sincos_general(Vec<float> x) {
 
 }  // namespace detail
 
+struct SinCosStages {
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x) {
+return detail::reduce_trig(x);
+  }
+  template <class T>
+  static HWY_INLINE SinCos<T> advance(const detail::TrigReduction<T>& reduction, Vec<T> x) {
+return detail::sincos_reduced(reduction, x);
+  }
+  template <class T>
+  static HWY_INLINE SinCos<T> both(const SinCos<T>& moderate, Vec<T> x) {
+if (HWY_LIKELY((!any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x))))) return moderate;
+return detail::sincos_general(x);
+  }
+};
+
 template <class T>
 HWY_INLINE SinCos<T> sincos(Vec<T> x) {
-  if (HWY_UNLIKELY((any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x))))) {
-    return detail::sincos_general(x);
+return SinCosStages::both(detail::sincos_moderate(x), x);
+}
+
+struct SinStages : SinCosStages {
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
+return both(moderate, x).sin;
   }
-  return detail::sincos_moderate(x);
-}
+};
 
-template <class T>
-HWY_INLINE Vec<T> sin(Vec<T> x) {
-  return sincos(x).sin;
-}
+struct CosStages : SinCosStages {
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
+return both(moderate, x).cos;
+  }
+};
 
-template <class T>
-HWY_INLINE Vec<T> cos(Vec<T> x) {
-  return sincos(x).cos;
-}
-
-template <class T>
-HWY_INLINE Vec<T> tan(Vec<T> x) {
-  const auto [sine, cosine] = sincos(x);
-  return sine / cosine;
-}
+struct TanStages : SinCosStages {
+  template <class T>
+  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
+const auto [sine, cosine] = both(moderate, x);
+return sine / cosine;
+  }
+};
 
 }  // namespace tensorlane::kernels::math
