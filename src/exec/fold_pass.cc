@@ -26,26 +26,28 @@ constexpr size_t kMaxSeparateRows = 32;
 
 class FoldPass {
  public:
-  FoldPass(const Program& program, const Dims& shape, std::span<const FoldKernel* const> kernels)
+  FoldPass(const Program& program, const Dims& shape, const FoldKernel& kernel,
+           const std::byte* centers)
       : program_(program),
-        kernels_(kernels),
+        kernel_(kernel),
+        centers_(centers),
         operands_(program.operands()),
         result_(operands_.size() - 1),
         value_size_(operands_.back().itemsize),
-        result_size_(itemsize(kernels[0]->result)) {
+        result_size_(itemsize(kernel.result)) {
     // The loops step through the results where the program sees a buffer.
     operands_.back().itemsize = result_size_;
     loops_ = plan_loops(shape, operands_, 2, 1);
     arrange_loops();
   }
 
-  /// Returns the partial results: a row of `count` for each fold, and as many such sets as needed.
+  /// Returns the partial results: as many sets of `count` as needed.
   Tensor run(size_t count) {
     const TileShape tile = choose_tile();
-    const size_t set_bytes = count * kernels_.size() * result_size_;
+    set_bytes_ = count * result_size_;
     size_t sets = 1;
     const auto give_sets = [&](Loop& loop) {
-      loop.strides[result_] = static_cast<ptrdiff_t>(sets * set_bytes);
+      loop.strides[result_] = static_cast<ptrdiff_t>(sets * set_bytes_);
       sets *= loop.size;
     };
     const size_t folded = along_ ? 0 : 1;
@@ -53,13 +55,12 @@ class FoldPass {
       if (level != folded && is_reduced(loops_[level])) give_sets(loops_[level]);
     }
     result_stride_ = loops_[1 - folded].strides[result_];
-    fold_stride_ = count * result_size_;
     TileGrid grid(loops_, operands_.size(), tile);
     give_sets(loops_[folded]);
 
-    const auto length = static_cast<int64_t>(count) * static_cast<int64_t>(kernels_.size());
+    const auto length = static_cast<int64_t>(count);
     Tensor partials = Tensor::allocate(
-        sets == 1 ? Dims{length} : Dims{static_cast<int64_t>(sets), length}, {kernels_[0]->result});
+        sets == 1 ? Dims{length} : Dims{static_cast<int64_t>(sets), length}, {kernel_.result});
     operands_.back().data = partials.mutable_data();
     grid.columns.strides[result_] = static_cast<ptrdiff_t>(value_size_);
     grid.rows.strides[result_] = static_cast<ptrdiff_t>(tile.columns * value_size_);
@@ -133,27 +134,28 @@ class FoldPass {
   }
 
   void fold_tile(const Tile& tile, const std::byte* values, ptrdiff_t row_stride) const {
-    const kernels::Rows rows = {values, row_stride, tile.rows, tile.columns};
-    const auto size = static_cast<ptrdiff_t>(result_size_);
-    std::byte* target = tile.pointers[result_];
-    for (const FoldKernel* kernel : kernels_) {
-      alignas(kStepBytes) std::byte results[kMaxAcrossBytes + kStepBytes];
-      const bool writes_in_place = along_ && (tile.rows == 1 || result_stride_ == size);
-      if (along_) {
-        kernel->along(writes_in_place ? target : results, rows);
-      } else {
-        kernel->across(results, rows);
-      }
-      if (!writes_in_place) {
-        kernels::copy_plane({target, 0, result_stride_}, {results, 0, size}, 1,
-                            along_ ? tile.rows : tile.columns, result_size_);
-      }
-      target += fold_stride_;
+    kernels::Rows rows = {values, row_stride, tile.rows, tile.columns};
+    const size_t count = along_ ? tile.rows : tile.columns;
+    std::byte* const target = tile.pointers[result_];
+    alignas(kStepBytes) std::byte centers[kMaxAcrossBytes / 2 + kStepBytes];
+    if (centers_ != nullptr) {
+      // Centers lie as one set of results does, at half the size.
+      const size_t offset = static_cast<size_t>(target - operands_.back().data) % set_bytes_;
+      const ptrdiff_t stride = result_stride_ % static_cast<ptrdiff_t>(set_bytes_);
+      kernels::copy_plane({centers, 0, static_cast<ptrdiff_t>(value_size_)},
+                          {centers_ + offset / 2, 0, stride / 2}, 1, count, value_size_);
+      rows.centers = centers;
     }
+    const auto size = static_cast<ptrdiff_t>(result_size_);
+    if (along_ && (count == 1 || result_stride_ == size)) return kernel_.along(target, rows);
+    alignas(kStepBytes) std::byte results[kMaxAcrossBytes + kStepBytes];
+    along_ ? kernel_.along(results, rows) : kernel_.across(results, rows);
+    kernels::copy_plane({target, 0, result_stride_}, {results, 0, size}, 1, count, result_size_);
   }
 
   const Program& program_;
-  std::span<const FoldKernel* const> kernels_;
+  const FoldKernel& kernel_;
+  const std::byte* centers_;
   InlineVector<Strided, kMaxOperands> operands_;
   size_t result_;  // The index of the operand.
   size_t value_size_;
@@ -161,26 +163,25 @@ class FoldPass {
   LoopNest loops_;
   bool along_;
   ptrdiff_t result_stride_;  // Between the results of one tile.
-  size_t fold_stride_;       // Between the results of one fold and the next.
+  size_t set_bytes_;
 };
 
 }  // namespace
 
 Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
-                     const Dims& kept_shape, std::span<const Fold> folds) {
-  InlineVector<const FoldKernel*, 2> kernels;
-  for (const Fold fold : folds) kernels.push_back(&kernels::fold_kernel(fold, value.dtype));
+                     const Dims& kept_shape, Fold fold, const std::byte* centers) {
+  const FoldKernel& kernel = kernels::fold_kernel(fold, value.dtype);
   const Layout results = {kept_shape, contiguous_strides(kept_shape)};
-  program.output(program.cast(value, kernels[0]->source), nullptr, results);
+  program.output(program.cast(value, kernel.source), nullptr, results);
 
   const auto count = static_cast<size_t>(count_elements(kept_shape));
-  Tensor partials = FoldPass(program, shape, kernels).run(count);
+  Tensor partials = FoldPass(program, shape, kernel, centers).run(count);
   if (partials.rank() == 1) return partials;
 
   Program next;
-  const Fold merge = folds[0] == Fold::kSumOfSquares ? Fold::kSum : folds[0];
+  const Fold merge = fold == Fold::kSumOfSquares || fold == Fold::kDeviations ? Fold::kSum : fold;
   return run_fold_pass(next, next.input(partials), partials.shape(), {1, partials.shape()[1]},
-                       {&merge, 1});
+                       merge);
 }
 
 }  // namespace tensorlane

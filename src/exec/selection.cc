@@ -90,9 +90,8 @@ Tensor nonzero_positions(const Tensor& input) {
   if (input.numel() == 0) return Tensor::allocate({0}, {DType::kInt32});
   const Tensor mask = contiguous_as(input, DType::kBool);
   Program program;
-  constexpr Fold kSum = Fold::kSum;
   const Tensor count =
-      run_fold_pass(program, program.input(mask), mask.shape(), Dims(mask.rank(), 1), {&kSum, 1});
+      run_fold_pass(program, program.input(mask), mask.shape(), Dims(mask.rank(), 1), Fold::kSum);
   Tensor positions =
       Tensor::allocate({*contiguous_as(count, DType::kInt32).data_as<int32_t>()}, {DType::kInt32});
   kernels::true_positions(positions.mutable_data_as<int32_t>(), mask.data_as<bool>(),

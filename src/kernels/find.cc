@@ -1,6 +1,7 @@
 #include "kernels/find.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -29,12 +30,16 @@ void find_in_rows(uint32_t* positions, const Rows rows, const std::byte* wanted)
     // The match comes before whatever lies past the row's end.
     for (size_t first = 0;; first += kVectors * kLanes<T>) {
       const std::byte* const step = rows.row(row) + first * sizeof(T);
-      uint64_t found = 0;
+      std::array<Mask<T>, kVectors> masks;
+      Mask<T> any = hn::MaskFalse(Tag<T>());
       for (size_t i = 0; i < kVectors; ++i) {
-        const Mask<T> mask = matches<T>(load_bytes<T>(step + i * kVectorBytes), target);
-        found |= hn::BitsFromMask(Tag<T>(), mask) << (i * kLanes<T>);
+        masks[i] = matches<T>(load_bytes<T>(step + i * kVectorBytes), target);
+        any = hn::Or(any, masks[i]);
       }
-      if (found == 0) continue;
+      if (hn::AllFalse(Tag<T>(), any)) continue;
+      uint64_t found = 0;
+      for (size_t i = 0; i < kVectors; ++i)
+        found |= hn::BitsFromMask(Tag<T>(), masks[i]) << (i * kLanes<T>);
       positions[row] = static_cast<uint32_t>(first + std::countr_zero(found));
       break;
     }
@@ -45,14 +50,25 @@ template <class T>
 void find_in_columns(std::byte* positions, const Rows rows, const std::byte* wanted) {
   using Position = Word<sizeof(T)>;
   const size_t bytes = rows.length * sizeof(T);
-  for (size_t row = rows.count; row-- > 0;) {
-    const Vec<Position> position = splat(static_cast<Position>(row));
-    const std::byte* const values = rows.row(row);
+  // Several rows are searched for each load and store of the positions. Those past the first row
+  // are the first again.
+  constexpr size_t kTogether = 4;
+  for (size_t end = rows.count; end != 0; end -= std::min(end, kTogether)) {
+    const std::byte* values[kTogether];
+    Vec<Position> places[kTogether];
+    for (size_t k = 0; k < kTogether; ++k) {
+      const size_t row = end - std::min(end, k + 1);
+      values[k] = rows.row(row);
+      places[k] = splat(static_cast<Position>(row));
+    }
+    HWY_UNROLL(1)
     for (size_t i = 0; i < bytes; i += kVectorBytes) {
-      const Mask<T> mask = matches<T>(load_bytes<T>(values + i), load_bytes<T>(wanted + i));
-      store_bytes(hn::IfThenElse(hn::RebindMask(Tag<Position>(), mask), position,
-                                 load_bytes<Position>(positions + i)),
-                  positions + i);
+      Vec<Position> found = load_bytes<Position>(positions + i);
+      for (size_t k = 0; k < kTogether; ++k) {
+        const Mask<T> mask = matches<T>(load_bytes<T>(values[k] + i), load_bytes<T>(wanted + i));
+        found = hn::IfThenElse(hn::RebindMask(Tag<Position>(), mask), places[k], found);
+      }
+      store_bytes(found, positions + i);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "kernels/copy.h"
 #include "kernels/folder.h"
 #include "kernels/functors/arithmetic.h"
 #include "kernels/functors/selection.h"
@@ -16,7 +17,12 @@ template <class From, class T = From>
 constexpr const FoldKernel& kSum = Folder<Op::kAdd, functors::Add, From, T>::kKernel;
 
 template <class T>
-constexpr const FoldKernel& kSumOfSquares = Folder<Op::kAdd, functors::Add, T, T, true>::kKernel;
+constexpr const FoldKernel& kSumOfSquares =
+    Folder<Op::kAdd, functors::Add, T, T, Term::kSquare>::kKernel;
+
+template <class T>
+constexpr const FoldKernel& kDeviations =
+    Folder<Op::kAdd, functors::Add, T, std::complex<T>, Term::kDeviation>::kKernel;
 
 template <class T>
 constexpr const FoldKernel& kProduct = Folder<Op::kMul, functors::Mul, T, T>::kKernel;
@@ -80,8 +86,9 @@ void across_pairwise(const FoldKernel& kernel, std::byte* out, const Rows& rows)
   if (rows.count <= kFewRows) return kernel.across_few(out, rows);
   const size_t half = std::bit_floor(rows.count - 1);
   alignas(kStepBytes) std::byte rest[kMaxAcrossBytes + kStepBytes];
-  across_pairwise(kernel, out, {rows.data, rows.stride, half, rows.length});
-  across_pairwise(kernel, rest, {rows.row(half), rows.stride, rows.count - half, rows.length});
+  across_pairwise(kernel, out, {rows.data, rows.stride, half, rows.length, rows.centers});
+  across_pairwise(kernel, rest,
+                  {rows.row(half), rows.stride, rows.count - half, rows.length, rows.centers});
   merge_into(kernel, out, rest, rows.length);
 }
 
@@ -94,12 +101,19 @@ void FoldKernel::across(std::byte* out, const Rows& rows) const {
   const bool is_dense = rows.stride == static_cast<ptrdiff_t>(rows.length * itemsize(source));
   if (!is_dense || group < 4) return across_pairwise(*this, out, rows);
 
+  alignas(kStepBytes) std::byte centers[kMaxAcrossBytes / 2 + kStepBytes];
+  if (rows.centers != nullptr) {
+    const auto size = static_cast<ptrdiff_t>(itemsize(source));
+    copy_plane({centers, rows.stride, size}, {rows.centers, 0, size}, group, rows.length,
+               itemsize(source));
+  }
   alignas(kStepBytes) std::byte joined[kMaxAcrossBytes + kStepBytes];
   const auto stride = rows.stride * static_cast<ptrdiff_t>(group);
-  across_pairwise(*this, joined, {rows.data, stride, rows.count / group, rows.length * group});
+  across_pairwise(*this, joined,
+                  {rows.data, stride, rows.count / group, rows.length * group, centers});
   if (const size_t left = rows.count % group; left != 0) {
     alignas(kStepBytes) std::byte rest[kMaxAcrossBytes + kStepBytes];
-    across_few(rest, {rows.row(rows.count - left), 0, 1, rows.length * left});
+    across_few(rest, {rows.row(rows.count - left), 0, 1, rows.length * left, centers});
     merge_into(*this, joined, rest, rows.length * left);
   }
   for (size_t half = group / 2; half != 0; half /= 2) {
@@ -111,6 +125,8 @@ void FoldKernel::across(std::byte* out, const Rows& rows) const {
 const FoldKernel& fold_kernel(Fold fold, DType dtype) {
   switch (fold) {
     case Fold::kSum: return sum_kernel(dtype);
+    case Fold::kDeviations:
+      return dtype == DType::kFloat64 ? kDeviations<double> : kDeviations<float>;
     case Fold::kSumOfSquares:
       return dtype == DType::kFloat64 ? kSumOfSquares<double> : kSumOfSquares<float>;
     case Fold::kProduct: return product_kernel(dtype);

@@ -9,7 +9,14 @@
 
 namespace tensorlane::kernels {
 
-enum class Fold : uint8_t { kSum, kSumOfSquares, kProduct, kMax, kMin };
+enum class Fold : uint8_t {
+  kSum,
+  kSumOfSquares,
+  kDeviations,  // The sums of x - center and of its square, as the parts of a complex number.
+  kProduct,
+  kMax,
+  kMin,
+};
 
 /// At least one row, each a span of at least one element.
 struct Rows {
@@ -17,6 +24,7 @@ struct Rows {
   ptrdiff_t stride;  // In bytes.
   size_t count;
   size_t length;
+  const std::byte* centers = nullptr;  // For deviations: one per result, in a padded buffer.
 
   const std::byte* row(size_t index) const {
     return data + static_cast<ptrdiff_t>(index * static_cast<size_t>(stride));

@@ -34,8 +34,11 @@ constexpr T identity() {
   }
 }
 
-/// Reads `From`, converts it to `T`, squares it if `kSquares`, and combines it with `Merge`.
-template <Op kMerge, class Merge, class From, class T, bool kSquares = false>
+/// What an element contributes to a fold.
+enum class Term : uint8_t { kValue, kSquare, kDeviation };
+
+/// Reads `From`, turns it into a term of type `T`, and combines those with `Merge`.
+template <Op kMerge, class Merge, class From, class T, Term kTerm = Term::kValue>
 class Folder {
   using V = typename Group<T>::Type;
   static constexpr size_t kGroupBytes = Group<T>::kCount * sizeof(T);
@@ -55,10 +58,19 @@ class Folder {
     }
   }
 
-  static HWY_INLINE Step read(const std::byte* from) {
+  static HWY_INLINE Step read(const std::byte* from, const std::byte* centers) {
     Step step;
-    if constexpr (std::is_same_v<From, T>) {
+    if constexpr (kTerm == Term::kDeviation) {
+      for (size_t i = 0; i < step.size(); ++i) {
+        const Vec<From> deviation = load_bytes<From>(from + i * kVectorBytes) -
+                                    load_bytes<From>(centers + i * kVectorBytes);
+        step[i] = {deviation, deviation * deviation};
+      }
+    } else if constexpr (std::is_same_v<From, T>) {
       for (size_t i = 0; i < step.size(); ++i) step[i] = Group<T>::read(from + i * kGroupBytes);
+    } else if constexpr (std::is_same_v<From, int32_t>) {
+      const auto* const values = reinterpret_cast<const From*>(from);
+      for (size_t i = 0; i < step.size(); ++i) step[i] = load_widened(values + i * kLanes<T>);
     } else {
       constexpr size_t kPerOctet = kOctet / kLanes<T>;
       for (size_t first = 0; first < step.size(); first += kPerOctet) {
@@ -67,18 +79,19 @@ class Folder {
         from += kOctet * sizeof(From);
       }
     }
-    if constexpr (kSquares) {
+    if constexpr (kTerm == Term::kSquare) {
       for (V& value : step) value = value * value;
     }
     return step;
   }
 
-  static HWY_INLINE Step fold_steps(const std::byte* from, ptrdiff_t stride, size_t count) {
+  static HWY_INLINE Step fold_steps(const std::byte* from, ptrdiff_t stride, size_t count,
+                                    const std::byte* centers) {
     Step total;
     total.fill(neutral());
     HWY_UNROLL(1)
     for (; count != 0; --count, from += stride) {
-      const Step step = read(from);
+      const Step step = read(from, centers);
       for (size_t i = 0; i < step.size(); ++i) total[i] = Merge()(total[i], step[i]);
     }
     return total;
@@ -92,25 +105,26 @@ class Folder {
     }
   }
 
-  static HWY_NOINLINE void fold_span(V& out, const std::byte* from, size_t steps) {
+  static HWY_NOINLINE void fold_span(V& out, const std::byte* from, size_t steps,
+                                     const std::byte* centers) {
     V total = neutral();
     if (steps > kRun * kRun) {
       const size_t half = std::bit_floor(steps - 1);
-      fold_span(total, from, half);
-      fold_span(out, from + half * kSourceBytes, steps - half);
+      fold_span(total, from, half, centers);
+      fold_span(out, from + half * kSourceBytes, steps - half, centers);
       out = Merge()(total, out);
       return;
     }
     HWY_UNROLL(1)
     for (size_t done = 0; done < steps; done += kRun, from += kRun * kSourceBytes) {
-      total =
-          Merge()(total, collapse(fold_steps(from, kSourceBytes, std::min(kRun, steps - done))));
+      total = Merge()(
+          total, collapse(fold_steps(from, kSourceBytes, std::min(kRun, steps - done), centers)));
     }
     out = total;
   }
 
   /// Folds the first `count` elements of a step.
-  static HWY_INLINE V fold_tail(const std::byte* from, size_t count) {
+  static HWY_INLINE V fold_tail(const std::byte* from, size_t count, const std::byte* centers) {
     static constexpr auto kOnesThenZeros = [] {
       std::array<std::byte, 2 * kStepBytes> bytes{};
       for (size_t i = 0; i < kStepBytes; ++i) bytes[i] = std::byte{0xFF};
@@ -120,7 +134,7 @@ class Folder {
     const auto select = [](auto mask, auto yes, auto no) {
       return hn::IfVecThenElse(mask, yes, no);
     };
-    Step step = read(from);
+    Step step = read(from, centers);
     for (size_t i = 0; i < step.size(); ++i) {
       step[i] = for_each_part(select, Group<T>::read(masks + i * kGroupBytes), step[i], neutral());
     }
@@ -146,9 +160,16 @@ class Folder {
     const size_t steps = rows.length / kStepLength;
     const size_t tail = rows.length % kStepLength;
     for (size_t i = 0; i < rows.count; ++i) {
+      alignas(kVectorBytes) std::byte centers[kStepBytes];
+      if constexpr (kTerm == Term::kDeviation) {
+        const Bytes center = load_repeated<sizeof(From)>(rows.centers + i * sizeof(From));
+        for (size_t at = 0; at < kSourceBytes; at += kVectorBytes)
+          store_bytes(center, centers + at);
+      }
       V total = neutral();
-      if (steps != 0) fold_span(total, rows.row(i), steps);
-      if (tail != 0) total = Merge()(total, fold_tail(rows.row(i) + steps * kSourceBytes, tail));
+      if (steps != 0) fold_span(total, rows.row(i), steps, centers);
+      if (tail != 0)
+        total = Merge()(total, fold_tail(rows.row(i) + steps * kSourceBytes, tail, centers));
       const T result = fold_lanes(total);
       std::memcpy(out + i * sizeof(T), &result, sizeof(T));
     }
@@ -157,7 +178,9 @@ class Folder {
   static void across_few(std::byte* out, const Rows& given) {
     const Rows rows = given;
     for (size_t column = 0; column < rows.length; column += kStepLength, out += kStepBytes) {
-      const Step total = fold_steps(rows.data + column * sizeof(From), rows.stride, rows.count);
+      const size_t offset = column * sizeof(From);
+      const std::byte* const centers = kTerm == Term::kDeviation ? rows.centers + offset : nullptr;
+      const Step total = fold_steps(rows.data + offset, rows.stride, rows.count, centers);
       Output<V>::template write<std::tuple_size_v<Step>>(out, [&](size_t i) { return total[i]; });
     }
   }

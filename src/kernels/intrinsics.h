@@ -52,6 +52,23 @@ HWY_INLINE Vec<int32_t> saturate_to_int32(Vec<float> value) {
   return hn::ConvertTo(Tag<int32_t>(), value);
 }
 
+/// Two elements at twice their width. V8 makes one instruction of this form of load and conversion.
+HWY_INLINE Vec<double> load_widened(const float* from) {
+#if HWY_TARGET == HWY_WASM
+  return Vec<double>{wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(from))};
+#else
+  return hn::PromoteTo(Tag<double>(), hn::LoadU(hn::Half<Tag<float>>(), from));
+#endif
+}
+
+HWY_INLINE Vec<int64_t> load_widened(const int32_t* from) {
+#if HWY_TARGET == HWY_WASM
+  return Vec<int64_t>{wasm_i64x2_load32x2(from)};
+#else
+  return hn::PromoteTo(Tag<int64_t>(), hn::LoadU(hn::Half<Tag<int32_t>>(), from));
+#endif
+}
+
 /// `a < b`. Highway compares 64-bit integers through their halves, although wasm can do it whole.
 template <class V>
 HWY_INLINE auto less(V a, V b) {

@@ -1,5 +1,6 @@
 #include "kernels/scan.h"
 
+#include <algorithm>
 #include <complex>
 
 #include "kernels/bytes.h"
@@ -70,7 +71,41 @@ void scan_as(DType dtype, std::byte* values, size_t count, size_t lag) {
   }
 }
 
+/// Takes each pair of totals down `kRows` rows, so that it is loaded and stored once for them all.
+template <size_t kRows>
+HWY_INLINE void add_rows(double* totals, std::byte* out, const std::byte* from, ptrdiff_t stride,
+                         size_t length) {
+  const hn::Half<Tag<float>> pair;
+  const size_t last = (length - 2) * sizeof(float);
+  HWY_UNROLL(1)
+  for (size_t next = 0; next < length * sizeof(float); next += 2 * sizeof(float), totals += 2) {
+    // A last odd column is paired with the one before it, which is then computed twice.
+    auto offset = static_cast<ptrdiff_t>(std::min(next, last));
+    Vec<double> total = load(totals);
+    for (size_t row = 0; row < kRows; ++row, offset += stride) {
+      total += load_widened(reinterpret_cast<const float*>(from + offset));
+      hn::StoreU(hn::DemoteTo(pair, total), pair, reinterpret_cast<float*>(out + offset));
+    }
+    store(total, totals);
+  }
+}
+
 }  // namespace
+
+void sum_down_columns(std::byte* out, const Rows& rows) {
+  constexpr size_t kTogether = 4;
+  double totals[kMaxRunningSums];
+  std::fill_n(totals, rows.length + rows.length % 2, -0.0);
+  for (size_t row = 0; row < rows.count;) {
+    std::byte* const target = out + (rows.row(row) - rows.data);
+    if (row + kTogether <= rows.count) {
+      add_rows<kTogether>(totals, target, rows.row(row), rows.stride, rows.length);
+      row += kTogether;
+    } else {
+      add_rows<1>(totals, target, rows.row(row++), rows.stride, rows.length);
+    }
+  }
+}
 
 void scan(Op op, DType dtype, std::byte* values, size_t count, size_t lag) {
   if (op == Op::kAdd) return scan_as<functors::Add>(dtype, values, count, lag);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "kernels/fold.h"
 #include "schema/op.h"
 #include "types/dtype.h"
 
@@ -11,5 +12,11 @@ namespace tensorlane::kernels {
 /// For each of `count` elements in turn, `values[i] = op(values[i - lag], values[i])`. It writes
 /// no others. The op is add or mul, and the dtype uint64, float64 or complex128.
 void scan(Op op, DType dtype, std::byte* values, size_t count, size_t lag);
+
+inline constexpr size_t kMaxRunningSums = 2048;
+
+/// Running sums down each column of float32, kept in float64 as by `scan`. `out` has the rows'
+/// stride. There must be from 2 to `kMaxRunningSums` columns.
+void sum_down_columns(std::byte* out, const Rows& rows);
 
 }  // namespace tensorlane::kernels

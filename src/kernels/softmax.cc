@@ -26,17 +26,19 @@ struct ScaledExpStages {
     constexpr T kGivesZero = math::by_type<T>(-104.0F, -746.0);
     const Vec<T> difference = value - largest;
     const auto reduction = math::detail::reduce_exp(pseudo_max(difference, constant<kGivesZero>()));
-    const auto exponent = math::bits(reduction.rounded) + constant<math::Bits<T>{math::kExponentBias<T> + kHeadroom}>();
+    const auto exponent = math::bits(reduction.rounded) +
+                          constant<math::Bits<T>{math::kExponentBias<T> + kHeadroom}>();
     const Vec<T> scale = as<T>(hn::ShiftLeft<math::kMantissaBits<T>>(exponent));
-    return Scaled<T>{reduction.head - reduction.tail, hn::IfThenZeroElse(difference < constant<kGivesZero>(), scale)};
+    return Scaled<T>{reduction.head - reduction.tail,
+                     hn::IfThenZeroElse(difference < constant<kGivesZero>(), scale)};
   }
   template <class T>
   static HWY_INLINE Scaled<T> advance(const Scaled<T>& reduced, Vec<T> /*x*/) {
-return {math::detail::exp_near_zero(reduced.value), reduced.scale};
+    return {math::detail::exp_near_zero(reduced.value), reduced.scale};
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(const Scaled<T>& power, Vec<T> /*x*/) {
-return power.value * power.scale;
+    return power.value * power.scale;
   }
 };
 
@@ -93,7 +95,8 @@ void softmax_block(SoftmaxKind kind, DType dtype, bool along, std::byte* out, co
     op_kernel(Op::kReciprocal, dtype).run_padded(sums, &sum, lines.count(rows));
     return lines.combine(op_kernel(Op::kMul, dtype), out, written, sums);
   }
-  const Kernel& unscale = dtype == DType::kFloat32 ? Map<RemoveHeadroom, float, 1>::kKernel : Map<RemoveHeadroom, double, 1>::kKernel;
+  const Kernel& unscale = dtype == DType::kFloat32 ? Map<RemoveHeadroom, float, 1>::kKernel
+                                                   : Map<RemoveHeadroom, double, 1>::kKernel;
   unscale.run_padded(sums, &sum, lines.count(rows));
   // Subtracting both at once would lose the logarithm beside a large maximum.
   op_kernel(Op::kLog, dtype).run_padded(sums, &sum, lines.count(rows));

@@ -25,8 +25,7 @@ Tensor sum_of_products(const Tensor& a, const Tensor& b, DType wide) {
   Program program;
   const Program::Value product = program.apply(Op::kMul, program.cast(program.input(left), wide),
                                                program.cast(program.input(right), wide));
-  constexpr Fold kSum = Fold::kSum;
-  return run_fold_pass(program, product, left.shape(), {1}, {&kSum, 1});
+  return run_fold_pass(program, product, left.shape(), {1}, Fold::kSum);
 }
 
 /// `a` and `b` have at least two dims. The result is contiguous, and may have a wider dtype.

@@ -5,6 +5,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/reduction.h"
+#include "ops/to.h"
 #include "schema/typing.h"
 
 namespace tensorlane {
@@ -56,10 +57,14 @@ Tensor wide_variance(const Reduction& reduction, double correction) {
   // their squares, which matters for data far from zero.
   const auto squared_deviations = [&](std::optional<Op> part) {
     Program program;
-    Value value = program.apply(Op::kSub, reduction.load(program, dtype),
-                                program.cast(program.input(means), dtype));
+    Value value = reduction.load(program, dtype);
     if (part) value = program.apply(*part, {&value, 1});
-    const auto [sums, squares] = reduction.sum_with_squares(program, value);
+    const Tensor centers = !part               ? cast(means, dtype)
+                           : part == Op::kReal ? real(means)
+                                               : imag(means);
+    const Tensor both = reduction.fold(program, value, Fold::kDeviations, centers.data());
+    const Tensor sums = real(both);
+    const Tensor squares = imag(both);
     const Tensor corrected = maximum(sub(squares, mul(sums, div(sums, count))), 0.0);
     return where(isinf(squares), squares, corrected);
   };

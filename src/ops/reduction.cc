@@ -19,23 +19,15 @@ Program::Value Reduction::load(Program& program, DType as) const {
   return program.cast(program.cast(program.input(input_), dtype()), as);
 }
 
-Tensor Reduction::fold(Program& program, Program::Value value, Fold fold) const {
-  const Tensor flat = run_fold_pass(program, value, input_.shape(), shape_.kept, {&fold, 1});
+Tensor Reduction::fold(Program& program, Program::Value value, Fold fold,
+                       const std::byte* centers) const {
+  const Tensor flat = run_fold_pass(program, value, input_.shape(), shape_.kept, fold, centers);
   return flat.with_layout({shape_.kept, contiguous_strides(shape_.kept)});
 }
 
 Tensor Reduction::fold(Fold fold, DType as) const {
   Program program;
   return this->fold(program, load(program, as), fold);
-}
-
-std::pair<Tensor, Tensor> Reduction::sum_with_squares(Program& program,
-                                                      Program::Value value) const {
-  constexpr Fold kFolds[] = {Fold::kSum, Fold::kSumOfSquares};
-  const Tensor both = run_fold_pass(program, value, input_.shape(), shape_.kept, kFolds);
-  const Dims strides = contiguous_strides(shape_.kept);
-  return {both.with_layout({shape_.kept, strides}),
-          both.with_layout({shape_.kept, strides, both.numel() / 2})};
 }
 
 Tensor Reduction::finish(const Tensor& folded, DType dtype) const {

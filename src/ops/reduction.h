@@ -28,11 +28,9 @@ class Reduction {
   Program::Value load(Program& program, DType as) const;
 
   /// Folds a value, into a tensor that broadcasts against the input and may have a wider dtype.
-  Tensor fold(Program& program, Program::Value value, Fold fold) const;
+  Tensor fold(Program& program, Program::Value value, Fold fold,
+              const std::byte* centers = nullptr) const;
   Tensor fold(Fold fold, DType as) const;
-
-  /// The sums of a float value and of its square, in one pass.
-  std::pair<Tensor, Tensor> sum_with_squares(Program& program, Program::Value value) const;
 
   /// Gives folded values the result's shape and dtype, and stores them in the destination.
   Tensor finish(const Tensor& folded, DType dtype) const;

@@ -28,7 +28,10 @@ export function binary(name) {
 }
 
 const capitalized = (name) => name[0].toUpperCase() + name.slice(1);
-const arc = (name) => ({ numpy: ({ np }, x) => np[`arc${name}`](x), jax: ({ jnp }, x) => jnp[`arc${name}`](x) });
+const arc = (name) => ({
+  numpy: ({ np }, x) => np[`arc${name}`](x),
+  jax: ({ jnp }, x) => jnp[`arc${name}`](x),
+});
 
 /** Where a library spells a unary op in its own way, or lacks it. */
 const unarySpellings = {

@@ -58,14 +58,14 @@ TEMPLATE_TEST_CASE("sin and cos are accurate next to their zeros", "[math]", flo
     const long double turns = std::round(random.magnitude(0, Limits<T>::digits / 2.0 + 2));
     return std::pair<T, T>{static_cast<T>(turns * std::numbers::pi_v<long double> / 2), 0};
   });
-  check_unary<T>(pairs, 3, MATH_FUNCTION(sin), sinl);
-  check_unary<T>(pairs, 3, MATH_FUNCTION(cos), cosl);
+  check_unary<T>(pairs, 3, [](Vec<T> x) { return math::all_stages<math::SinStages>(x); }, sinl);
+  check_unary<T>(pairs, 3, [](Vec<T> x) { return math::all_stages<math::CosStages>(x); }, cosl);
 }
 
 TEMPLATE_TEST_CASE("atan and atan2 are accurate", "[math]", float, double) {
   using T = TestType;
   const auto pairs = inputs_between<T>(0.7, 1.3);
-  check_unary<T>(pairs, 3, MATH_FUNCTION(atan), atanl);
+  check_unary<T>(pairs, 3, [](Vec<T> x) { return math::all_stages<math::AtanStages>(x); }, atanl);
   check_ulps(pairs, 3, MATH_FUNCTION(atan2), atan2l);
 }
 

@@ -22,8 +22,8 @@ struct Staged : Costly, WidensComplex {
 };
 
 // The functor that runs these stages on real vectors, and calls this function on complex ones.
-#define TENSORLANE_MATH_FUNCTOR(Name, Stages, function) \
-  struct Name : Staged<math::Stages> { \
+#define TENSORLANE_MATH_FUNCTOR(Name, Stages, function)                                  \
+  struct Name : Staged<math::Stages> {                                                   \
     HWY_INLINE ComplexPair operator()(ComplexPair z) const { return math::function(z); } \
   }
 

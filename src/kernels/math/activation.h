@@ -9,12 +9,14 @@ namespace tensorlane::kernels::math {
 
 struct FloatErfStages {
   static HWY_INLINE Vec<float> start(Vec<float> x) {
-  const Vec<float> size = pseudo_min(hn::Abs(x), constant<4.0F>());
-  return size * polynomial<kErf>(size);
+    const Vec<float> size = pseudo_min(hn::Abs(x), constant<4.0F>());
+    return size * polynomial<kErf>(size);
   }
-  static HWY_INLINE auto advance(Vec<float> exponent, Vec<float> /*x*/) { return detail::reduce_exp(exponent); }
+  static HWY_INLINE auto advance(Vec<float> exponent, Vec<float> /*x*/) {
+    return detail::reduce_exp(exponent);
+  }
   static HWY_INLINE Vec<float> finish(const detail::ExpReduction<float>& reduction, Vec<float> x) {
-  return hn::Or(hn::Abs(detail::expm1_normal(reduction)), sign_bit(x));
+    return hn::Or(hn::Abs(detail::expm1_normal(reduction)), sign_bit(x));
   }
 };
 
@@ -33,18 +35,18 @@ template <bool kTimesX>
 struct SigmoidStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(hn::Neg(x));
+    return detail::reduce_exp(hn::Neg(x));
   }
-template <class T>
-static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
-  constexpr T kLimit = detail::kExpNormalLimit<T>;
-  const Vec<T> factor = kTimesX ? x : one<T>();
-  const Vec<T> moderate = factor / (one<T>() + power);
-  if (HWY_LIKELY((!any_outside<T(0), kLimit>(hn::Abs(x))))) return moderate;
-  const Vec<T> finite = pseudo_max(factor, constant<std::numeric_limits<T>::lowest()>());
-  const Vec<T> far = hn::IfThenElse(x > zero<T>(), factor, detail::times_exp(finite, x));
-  return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), moderate, far);
-}
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
+    constexpr T kLimit = detail::kExpNormalLimit<T>;
+    const Vec<T> factor = kTimesX ? x : one<T>();
+    const Vec<T> moderate = factor / (one<T>() + power);
+    if (HWY_LIKELY((!any_outside<T(0), kLimit>(hn::Abs(x))))) return moderate;
+    const Vec<T> finite = pseudo_max(factor, constant<std::numeric_limits<T>::lowest()>());
+    const Vec<T> far = hn::IfThenElse(x > zero<T>(), factor, detail::times_exp(finite, x));
+    return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), moderate, far);
+  }
 };
 
 /// x / (1 + e^-logit), but zero where that is far below any epsilon. The first stage, which is
@@ -58,19 +60,20 @@ struct GateStages {
 
   template <class T>
   static HWY_INLINE Gate<T> advance(Vec<T> logit, Vec<T> x) {
-constexpr T kLimit = 80;
-  return {hn::IfThenZeroElse(logit < constant<-kLimit>(), x), detail::exp_normal(hn::Neg(clamp_magnitude<kLimit>(logit)))};
+    constexpr T kLimit = 80;
+    return {hn::IfThenZeroElse(logit < constant<-kLimit>(), x),
+            detail::exp_normal(hn::Neg(clamp_magnitude<kLimit>(logit)))};
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(const Gate<T>& gate, Vec<T> /*x*/) {
-return gate.kept / (one<T>() + gate.power);
+    return gate.kept / (one<T>() + gate.power);
   }
 };
 
 struct FloatGeluStages : GateStages {
-static HWY_INLINE Vec<float> start(Vec<float> x) {
-  return x * polynomial<kGelu>(pseudo_min(x * x, constant<30.0F>()));
-}
+  static HWY_INLINE Vec<float> start(Vec<float> x) {
+    return x * polynomial<kGelu>(pseudo_min(x * x, constant<30.0F>()));
+  }
 };
 
 HWY_INLINE Vec<double> gelu(Vec<double> x) {
@@ -82,8 +85,8 @@ HWY_INLINE Vec<double> gelu(Vec<double> x) {
 struct GeluTanhStages : GateStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-  return x * (constant<T(kScale)>() + constant<T(kScale * 0.044715)>() * (x * x));
+    constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+    return x * (constant<T(kScale)>() + constant<T(kScale * 0.044715)>() * (x * x));
   }
 };
 
@@ -91,17 +94,18 @@ constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
 struct SoftplusStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(hn::Neg(hn::Abs(x)));
+    return detail::reduce_exp(hn::Neg(hn::Abs(x)));
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> x) {
-// The power is in [0, 1], where log(1 + power) = 2 atanh(u/2) needs no reduction.
-  const Vec<T> power = ExpStages::finish(detail::exp_normal(reduction), hn::Neg(hn::Abs(x)));
-  return (power + power) / (power + constant<T(2)>());
+    // The power is in [0, 1], where log(1 + power) = 2 atanh(u/2) needs no reduction.
+    const Vec<T> power = ExpStages::finish(detail::exp_normal(reduction), hn::Neg(hn::Abs(x)));
+    return (power + power) / (power + constant<T(2)>());
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> u, Vec<T> x) {
-return pseudo_max(x, zero<T>()) + hn::IfThenZeroElse(x > constant<T(20)>(), odd_series<kLogWide<T>>(u));
+    return pseudo_max(x, zero<T>()) +
+           hn::IfThenZeroElse(x > constant<T(20)>(), odd_series<kLogWide<T>>(u));
   }
 };
 

@@ -27,15 +27,15 @@ HWY_INLINE Vec<T> first_quadrant_angle(Vec<T> angle, Mask<T> steep) {
 struct AtanStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return pseudo_min(hn::Abs(x), one<T>() / hn::Abs(x));
+    return pseudo_min(hn::Abs(x), one<T>() / hn::Abs(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(Vec<T> ratio, Vec<T> /*x*/) {
-return odd_series<kAtan<T>>(ratio);
+    return odd_series<kAtan<T>>(ratio);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> angle, Vec<T> x) {
-return hn::Or(detail::first_quadrant_angle(angle, hn::Abs(x) > one<T>()), sign_bit(x));
+    return hn::Or(detail::first_quadrant_angle(angle, hn::Abs(x) > one<T>()), sign_bit(x));
   }
 };
 

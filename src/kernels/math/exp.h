@@ -95,18 +95,18 @@ HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
 struct ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(x);
+    return detail::reduce_exp(x);
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
-return detail::exp_normal(reduction);
+    return detail::exp_normal(reduction);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
-if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
-    return detail::times_exp(one<T>(), x);
-  }
-  return power;
+    if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
+      return detail::times_exp(one<T>(), x);
+    }
+    return power;
   }
 };
 
@@ -133,21 +133,21 @@ HWY_INLINE Vec<T> exp2(Vec<T> x) {
 struct Expm1Stages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(x);
+    return detail::reduce_exp(x);
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
-return detail::expm1_normal(reduction);
+    return detail::expm1_normal(reduction);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-const Vec<T> result = hn::Or(excess, sign_bit(x));
-  constexpr T kLimit = detail::kExpNormalLimit<T>;
-  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
-    const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();
-    return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), result, far);
-  }
-  return result;
+    const Vec<T> result = hn::Or(excess, sign_bit(x));
+    constexpr T kLimit = detail::kExpNormalLimit<T>;
+    if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
+      const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();
+      return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), result, far);
+    }
+    return result;
   }
 };
 

@@ -28,12 +28,12 @@ struct AreaStages {
 
   template <class T>
   static HWY_INLINE Reduced<T> advance(Vec<T> excess, Vec<T> /*x*/) {
-return {excess, Log1pStages::start(excess)};
+    return {excess, Log1pStages::start(excess)};
   }
   template <class T>
   static HWY_INLINE Vec<T> logarithm(const Reduced<T>& reduced) {
-const auto [excess, reduction] = reduced;
-return Log1pStages::finish(Log1pStages::advance(reduction, excess), excess);
+    const auto [excess, reduction] = reduced;
+    return Log1pStages::finish(Log1pStages::advance(reduction, excess), excess);
   }
 };
 
@@ -53,73 +53,75 @@ HWY_INLINE Vec<T> ln2_if_huge(Vec<T> size) {
 struct SinhStages : Expm1Stages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(hn::Abs(x));
+    return detail::reduce_exp(hn::Abs(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-const Vec<T> moderate = constant<T(0.5)>() * (excess + excess / (excess + one<T>()));
-  return hn::Or(detail::or_half_exp(moderate, hn::Abs(x)), sign_bit(x));
+    const Vec<T> moderate = constant<T(0.5)>() * (excess + excess / (excess + one<T>()));
+    return hn::Or(detail::or_half_exp(moderate, hn::Abs(x)), sign_bit(x));
   }
 };
 
 struct CoshStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_exp(hn::Abs(x));
+    return detail::reduce_exp(hn::Abs(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
-const Vec<T> half = constant<T(0.5)>();
-  return detail::or_half_exp(half * power + half / power, hn::Abs(x));
+    const Vec<T> half = constant<T(0.5)>();
+    return detail::or_half_exp(half * power + half / power, hn::Abs(x));
   }
 };
 
 struct TanhStages : Expm1Stages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
-return detail::reduce_exp(size + size);
+    const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
+    return detail::reduce_exp(size + size);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-return hn::Or(excess / (excess + constant<T(2)>()), sign_bit(x));
+    return hn::Or(excess / (excess + constant<T(2)>()), sign_bit(x));
   }
 };
 
 struct AsinhStages : detail::AreaStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-const Vec<T> size = hn::Abs(x);
-  const Vec<T> square = size * size;
-  return size + hn::IfThenZeroElse(detail::is_huge(size), square / (one<T>() + hn::Sqrt(square + one<T>())));
+    const Vec<T> size = hn::Abs(x);
+    const Vec<T> square = size * size;
+    return size + hn::IfThenZeroElse(detail::is_huge(size),
+                                     square / (one<T>() + hn::Sqrt(square + one<T>())));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-return hn::Or(logarithm(reduced) + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
+    return hn::Or(logarithm(reduced) + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
   }
 };
 
 struct AcoshStages : detail::AreaStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-const Vec<T> above = x - one<T>();
-  return above + hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (hn::Abs(x) + one<T>())));
+    const Vec<T> above = x - one<T>();
+    return above +
+           hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (hn::Abs(x) + one<T>())));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-return logarithm(reduced) + detail::ln2_if_huge(x);
+    return logarithm(reduced) + detail::ln2_if_huge(x);
   }
 };
 
 struct AtanhStages : detail::AreaStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-const Vec<T> size = hn::Abs(x);
-return (size + size) / (one<T>() - size);
+    const Vec<T> size = hn::Abs(x);
+    return (size + size) / (one<T>() - size);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-return hn::Or(constant<T(0.5)>() * logarithm(reduced), sign_bit(x));
+    return hn::Or(constant<T(0.5)>() * logarithm(reduced), sign_bit(x));
   }
 };
 

@@ -91,17 +91,17 @@ template <LogBase kBase = LogBase::kE>
 struct LogStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
-return detail::reduce_log(mantissa - one<T>(), exponent);
+    const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(x);
+    return detail::reduce_log(mantissa - one<T>(), exponent);
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::LogReduction<T>& reduction, Vec<T> /*x*/) {
-return detail::log_reduced<kBase>(reduction);
+    return detail::log_reduced<kBase>(reduction);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
-if (HWY_LIKELY((!any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return result;
-return detail::log_general<kBase>(x);
+    if (HWY_LIKELY((!any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return result;
+    return detail::log_general<kBase>(x);
   }
 };
 
@@ -114,22 +114,22 @@ HWY_INLINE Vec<T> log(Vec<T> x) {
 struct Log1pStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-// The rounded sum only picks the exponent. The reduced argument comes from x itself.
-  const Vec<T> sum = x + one<T>();
-  const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(sum);
-  const Vec<T> scale = as<T>(bits(mantissa) - bits(sum) + bits(one<T>()));
-  return detail::reduce_log(x * scale + (scale - one<T>()), exponent);
+    // The rounded sum only picks the exponent. The reduced argument comes from x itself.
+    const Vec<T> sum = x + one<T>();
+    const auto [mantissa, exponent] = detail::decompose<detail::kSqrtHalf<T>>(sum);
+    const Vec<T> scale = as<T>(bits(mantissa) - bits(sum) + bits(one<T>()));
+    return detail::reduce_log(x * scale + (scale - one<T>()), exponent);
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::LogReduction<T>& reduction, Vec<T> x) {
-return hn::Or(detail::log_reduced(reduction), sign_bit(x));
+    return hn::Or(detail::log_reduced(reduction), sign_bit(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
-constexpr T kLimit = 0x1p100;
-  const Vec<T> sum = x + one<T>();
-  if (HWY_LIKELY((!any_outside<kMinNormal<T>, kLimit>(sum)))) return result;
-  return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
+    constexpr T kLimit = 0x1p100;
+    const Vec<T> sum = x + one<T>();
+    if (HWY_LIKELY((!any_outside<kMinNormal<T>, kLimit>(sum)))) return result;
+    return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
   }
 };
 

@@ -89,43 +89,43 @@ HWY_NOINLINE inline SinCos<float> sincos_general(Vec<float> x) {
 struct SinCosStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-return detail::reduce_trig(x);
+    return detail::reduce_trig(x);
   }
   template <class T>
   static HWY_INLINE SinCos<T> advance(const detail::TrigReduction<T>& reduction, Vec<T> x) {
-return detail::sincos_reduced(reduction, x);
+    return detail::sincos_reduced(reduction, x);
   }
   template <class T>
   static HWY_INLINE SinCos<T> both(const SinCos<T>& moderate, Vec<T> x) {
-if (HWY_LIKELY((!any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x))))) return moderate;
-return detail::sincos_general(x);
+    if (HWY_LIKELY((!any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x))))) return moderate;
+    return detail::sincos_general(x);
   }
 };
 
 template <class T>
 HWY_INLINE SinCos<T> sincos(Vec<T> x) {
-return SinCosStages::both(detail::sincos_moderate(x), x);
+  return SinCosStages::both(detail::sincos_moderate(x), x);
 }
 
 struct SinStages : SinCosStages {
   template <class T>
   static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-return both(moderate, x).sin;
+    return both(moderate, x).sin;
   }
 };
 
 struct CosStages : SinCosStages {
   template <class T>
   static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-return both(moderate, x).cos;
+    return both(moderate, x).cos;
   }
 };
 
 struct TanStages : SinCosStages {
   template <class T>
   static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-const auto [sine, cosine] = both(moderate, x);
-return sine / cosine;
+    const auto [sine, cosine] = both(moderate, x);
+    return sine / cosine;
   }
 };
 
