@@ -189,3 +189,13 @@ test("dtype casts the input, and a target may overlap it", () => {
   assertThrows(() => x.mean({ dtype: "int32" }), TypeError, /inexact/);
   assertThrows(() => x.to(tl.complex64).amax(), TypeError, /ord/);
 });
+
+test("running sums and variances down columns cross their strips", () => {
+  for (const columns of [2, 3, 2048, 2049, 4097]) {
+    const steps = tl.arange(columns).to(tl.float32);
+    const counts = tl.arange(1, 8).to(tl.float32).unsqueeze(1);
+    const x = counts.mul(steps);
+    assertTensor(x.cumsum(0), counts.mul(counts.add(1)).div(2).mul(steps));
+    assertTensor(x.var(0, { correction: 0 }), steps.square().mul(4), { ulps: 4 });
+  }
+});
