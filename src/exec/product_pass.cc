@@ -45,13 +45,18 @@ struct Block {
 Block choose_block(const Product& product, size_t batches) {
   constexpr size_t kEnoughTasks = 16;
   const bool by_vectors = kernels::suits_vectors(product);
+  // A matrix that is read once streams well only in long spans.
+  constexpr size_t kTwoLongSpans = 2048;
+  constexpr size_t kTwoParts = 384;
+  const size_t least_columns = by_vectors && product.b.has_span_rows() ? kTwoLongSpans : kTwoParts;
+  const size_t least_rows = by_vectors && !product.a.has_span_rows() ? kTwoLongSpans : kTwoParts;
   Block block = {product.rows, product.columns};
   for (size_t tasks = batches; tasks < kEnoughTasks; tasks *= 2) {
     if (uint64_t{block.rows} * block.columns * product.depth * (by_vectors ? 4 : 1) < 2 * kTaskWork)
       break;
-    if (block.columns >= (by_vectors ? 512 : 128)) {
+    if (block.columns >= least_columns) {
       block.columns = round_up<size_t>(block.columns / 2, 16);
-    } else if (block.rows >= 256) {
+    } else if (block.rows >= least_rows) {
       block.rows = round_up<size_t>(block.rows / 2, 16);
     }
   }
@@ -66,6 +71,7 @@ DType product_dtype(DType dtype) {
 }
 
 void multiply(const Product& product) {
+  if (kernels::suits_registers(product)) return kernels::multiply_in_registers(product);
   kernels::suits_vectors(product) ? kernels::multiply_by_vectors(product)
                                   : kernels::multiply_packed(product);
 }
@@ -99,11 +105,19 @@ void run_product_pass(const Tensor& a, const Tensor& b, const Tensor& c, bool ac
     }
   }
 
+  // Tiny products are too quick to dispatch one by one, so their kernel takes a whole loop.
+  kernels::Batch run;
+  if (!loops.empty() && kernels::suits_registers(whole)) {
+    const auto stride = [&](size_t i) { return static_cast<ptrdiff_t>(loops[0].strides[i]); };
+    run = {static_cast<size_t>(loops[0].size), stride(0), stride(1), stride(2)};
+    loops.erase(0);
+  }
+
   const size_t batches = count_iterations(loops);
   const Block block = choose_block(whole, batches);
   const size_t across = divide_rounding_up(whole.columns, block.columns);
   const size_t blocks = across * divide_rounding_up(whole.rows, block.rows);
-  const uint64_t work = uint64_t{whole.rows} * whole.columns * whole.depth + 1024;
+  const uint64_t work = uint64_t{whole.rows} * whole.columns * whole.depth * run.count + 1024;
   const auto together = static_cast<size_t>(divide_rounding_up(kTaskWork, work));
   parallel_for(divide_rounding_up(batches, together) * blocks, [&](size_t task) {
     const size_t first = task / blocks * together;
@@ -114,8 +128,9 @@ void run_product_pass(const Tensor& a, const Tensor& b, const Tensor& c, bool ac
       product.b.plane.data = odometer.pointers()[1];
       product.c = odometer.pointers()[2];
       const size_t index = task % blocks;
-      multiply(product.block(index / across * block.rows, index % across * block.columns,
-                             block.rows, block.columns));
+      product = product.block(index / across * block.rows, index % across * block.columns,
+                              block.rows, block.columns);
+      run.count > 1 ? kernels::multiply_in_registers(product, run) : multiply(product);
     }
   });
 }

@@ -1,5 +1,5 @@
-// A block of B is packed into panels two vectors wide, and stays in the L2 cache. Four rows of A at
-// a time stay in the L1 cache while they meet every panel.
+// A block of B is packed into panels up to five vectors wide, and stays in the L2 cache. A few rows
+// of A at a time are gathered, and meet every panel.
 #include "kernels/gemm.h"
 
 #include <algorithm>
@@ -11,143 +11,160 @@
 namespace tensorlane::kernels {
 namespace {
 
-constexpr size_t kTileRows = 4;
-constexpr size_t kPanelBytes = 2 * kVectorBytes;
-constexpr size_t kMaxDepth = 384;
-constexpr size_t kBlockBytes = size_t{256} << 10;
+/// Ten sums, two factors, a vector of B and a product fill the registers that V8 hands out.
+constexpr size_t kTileRows = 2;
+constexpr size_t kTileVectors = 5;
+constexpr size_t kMaxDepth = 320;
+constexpr size_t kBlockBytes = size_t{320} << 10;
 constexpr size_t kGatheredRows = 16;
 
-/// Up to `kTileRows` rows of A against a packed block of B.
-struct Strip {
-  const std::byte* a;
-  ptrdiff_t a_stride;
-  const std::byte* panels;
-  std::byte* c;
-  ptrdiff_t c_stride;
-  size_t rows;
-  size_t depth;
-  size_t columns;
-  bool accumulates;
+/// The elements between gathered rows of A. Being fixed, it lets one pointer serve a tile's rows.
+constexpr size_t kPitch = kMaxDepth + kStepBytes / sizeof(float);
+
+/// A panel of a packed block, and the bytes of C's rows that it computes.
+struct Panel {
+  std::byte* data;
+  size_t vectors;
+  size_t first_byte;
+  size_t bytes;
 };
 
+/// Narrow panels are slow, so the last few share what is left. Packing overruns into the gaps.
+template <class Visit>
+HWY_INLINE void for_each_panel(std::byte* data, const Product& product, Visit visit) {
+  const size_t row_bytes = product.columns * itemsize(product.dtype);
+  for (size_t first = 0; first < row_bytes;) {
+    const size_t left = divide_rounding_up(row_bytes - first, kVectorBytes);
+    const size_t vectors =
+        left > 16 || left % kTileVectors == 0 ? kTileVectors : std::min(left, kTileVectors - 1);
+    const size_t bytes = std::min(vectors * kVectorBytes, row_bytes - first);
+    visit(Panel{data, vectors, first, bytes});
+    data += product.depth * vectors * kVectorBytes + kStepBytes;
+    first += bytes;
+  }
+}
+
+/// Writes, or adds to, `bytes` of C: a whole vector or the start of one.
 template <class T>
-HWY_NOINLINE void multiply_strip(const Strip& given) {
-  const Strip strip = given;
-  // Missing rows repeat the last one, and their sums are dropped.
-  std::array<const std::byte*, kTileRows> a;
-  for (size_t row = 0; row < kTileRows; ++row)
-    a[row] = SourcePlane{strip.a, strip.a_stride, 0}.at(std::min(row, strip.rows - 1), 0);
+HWY_INLINE void write_sums(Vec<T> sums, std::byte* c, size_t bytes, bool accumulates) {
+  if (accumulates) sums += load_bytes<T>(c);
+  if (bytes >= kVectorBytes) return store_bytes(sums, c);
+  store_first(as<uint8_t>(sums), as<uint8_t>(sums), c, bytes);
+}
 
-  const std::byte* panel = strip.panels;
-  const size_t row_bytes = strip.columns * sizeof(T);
-  const size_t depth_bytes = strip.depth * sizeof(T);
-  for (size_t column = 0; column < row_bytes; column += kPanelBytes) {
-    std::array<std::array<Vec<T>, 2>, kTileRows> sums;
+/// Multiplies gathered rows of A by a panel.
+template <class T, size_t kVectors>
+void multiply_panel(const Product& product, const Panel& panel) {
+  const std::byte* const end = panel.data + product.depth * kVectors * kVectorBytes;
+  for (size_t first = 0; first < product.rows; first += kTileRows) {
+    std::array<std::array<Vec<T>, kVectors>, kTileRows> sums;
     for (auto& row : sums) row.fill(hn::Zero(Tag<T>()));
-    const auto step = [&](size_t k, size_t ahead) TENSORLANE_INLINE_LAMBDA {
-      const Vec<T> left = load_bytes<T>(panel + ahead * kPanelBytes);
-      const Vec<T> right = load_bytes<T>(panel + ahead * kPanelBytes + kVectorBytes);
-      for (size_t row = 0; row < kTileRows; ++row) {
-        const Vec<T> factor = splat(reinterpret_cast<const T*>(a[row] + k)[ahead]);
-        sums[row][0] += functors::Mul()(factor, left);
-        sums[row][1] += functors::Mul()(factor, right);
+    const T* a = reinterpret_cast<const T*>(product.a.plane.data) + first * kPitch;
+    const std::byte* b = panel.data;
+    // V8 unrolls this well. Clang would move every load to the top, and so spill the sums.
+    HWY_UNROLL(1)
+    do {
+      const Vec<T> upper = splat(a[0]);
+      const Vec<T> lower = splat(a[kPitch]);
+      HWY_UNROLL(5)
+      for (size_t i = 0; i < kVectors; ++i) {
+        const Vec<T> values = load_bytes<T>(b + i * kVectorBytes);
+        sums[0][i] += functors::Mul()(upper, values);
+        sums[1][i] += functors::Mul()(lower, values);
       }
-    };
-    constexpr size_t kUnroll = std::is_floating_point_v<T> ? 4 : 1;
-    size_t k = 0;
-    HWY_UNROLL(1)
-    for (; k + kUnroll * sizeof(T) <= depth_bytes;
-         k += kUnroll * sizeof(T), panel += kUnroll * kPanelBytes) {
-      HWY_UNROLL(4)
-      for (size_t ahead = 0; ahead < kUnroll; ++ahead) step(k, ahead);
-    }
-    HWY_UNROLL(1)
-    for (; kUnroll > 1 && k < depth_bytes; k += sizeof(T), panel += kPanelBytes) step(k, 0);
+      ++a;
+      b += kVectors * kVectorBytes;
+    } while (b != end);
 
-    HWY_UNROLL(4)
-    for (size_t row = 0; row < kTileRows; ++row) {
-      if (row >= strip.rows) break;
-      std::byte* const c = TargetPlane{strip.c, strip.c_stride, 1}.at(row, column);
-      if (strip.accumulates) {
-        sums[row][0] += load_bytes<T>(c);
-        sums[row][1] += load_bytes<T>(c + kVectorBytes);
+    const bool accumulates = product.accumulates;
+    const size_t last_bytes = panel.bytes - (kVectors - 1) * kVectorBytes;
+    HWY_UNROLL(1)
+    for (size_t row = first; row < std::min(first + kTileRows, product.rows); ++row) {
+      std::byte* const c = TargetPlane{product.c, product.c_stride, 1}.at(row, panel.first_byte);
+      HWY_UNROLL(5)
+      for (size_t i = 0; i < kVectors; ++i) {
+        write_sums<T>(sums[0][i], c + i * kVectorBytes,
+                      i + 1 < kVectors ? kVectorBytes : last_bytes, accumulates);
       }
-      if (column + kPanelBytes <= row_bytes) {
-        store_bytes(sums[row][0], c);
-        store_bytes(sums[row][1], c + kVectorBytes);
-      } else {
-        store_first(as<uint8_t>(sums[row][0]), as<uint8_t>(sums[row][1]), c, row_bytes - column);
-      }
+      sums[0] = sums[1];
     }
   }
 }
 
-/// Gathers a part of a matrix into dense rows `pitch` elements apart, in the dtype `to`.
+using PanelKernels = std::array<void (*)(const Product&, const Panel&), kTileVectors>;
+
+template <class T>
+constexpr PanelKernels kPanelKernels = {multiply_panel<T, 1>, multiply_panel<T, 2>,
+                                        multiply_panel<T, 3>, multiply_panel<T, 4>,
+                                        multiply_panel<T, 5>};
+
+const PanelKernels& kernels_for(DType dtype) {
+  switch (dtype) {
+    case DType::kFloat32: return kPanelKernels<float>;
+    case DType::kFloat64: return kPanelKernels<double>;
+    case DType::kUint32: return kPanelKernels<uint32_t>;
+    default: return kPanelKernels<uint64_t>;
+  }
+}
+
+/// Gathers a part of a matrix into rows `pitch` elements apart, in the dtype `to`. The rows of a
+/// panel are padded with zeros, since some processors multiply stray subnormals slowly.
 void gather(std::byte* out, DType to, size_t pitch, const Matrix& from, size_t rows,
             size_t columns) {
   const size_t size = itemsize(from.dtype);
-  alignas(kStepBytes) std::byte raw[kGatheredRows * kMaxDepth * sizeof(double) + kStepBytes];
+  const bool is_panel = pitch != kPitch;
+  alignas(kStepBytes)
+      std::byte raw[kMaxDepth * kTileVectors * kLanes<float> * sizeof(double) + kStepBytes];
   std::byte* const gathered = from.dtype == to ? out : raw;
-  // Unused lanes must not hold subnormals, which some processors multiply slowly.
-  for (size_t i = 0; columns < pitch && i < rows * pitch * size; i += kVectorBytes) {
+  for (size_t i = 0; is_panel && columns < pitch && i < rows * pitch * size; i += kVectorBytes) {
     store_bytes(hn::Zero(Tag<uint8_t>()), gathered + i);
   }
   copy_plane({gathered, static_cast<ptrdiff_t>(pitch * size), static_cast<ptrdiff_t>(size)},
              from.plane, rows, columns, size);
-  const Source source = {raw, size};
-  if (from.dtype != to) cast_kernel(from.dtype, to).run_padded(out, &source, rows * pitch);
-}
-
-void pack_panels(std::byte* panels, DType dtype, const Matrix& b, size_t depth, size_t columns) {
-  const size_t size = itemsize(dtype);
-  const size_t width = kPanelBytes / size;
-  size_t column = 0;
-  if (b.plane.column_stride == static_cast<ptrdiff_t>(itemsize(b.dtype)) && columns >= width) {
-    // Reading B in order matters more than writing the panels so.
-    column = columns / width * width;
-    alignas(kStepBytes) std::byte widened[kBlockBytes / 64 + kStepBytes];
-    for (size_t k = 0; k < depth; ++k) {
-      const std::byte* row = b.plane.at(k, 0);
-      if (b.dtype != dtype) {
-        const Source source = {row, itemsize(b.dtype)};
-        cast_kernel(b.dtype, dtype).run_padded(widened, &source, column);
-        row = widened;
-      }
-      std::byte* out = panels + k * kPanelBytes;
-      for (size_t i = 0; i < column * size; i += kPanelBytes, out += depth * kPanelBytes) {
-        store_bytes(load_bytes(row + i), out);
-        store_bytes(load_bytes(row + i + kVectorBytes), out + kVectorBytes);
-      }
-    }
-  }
-  for (; column < columns; column += width) {
-    gather(panels + column * size * depth, dtype, width, b.from(0, column), depth,
-           std::min(width, columns - column));
+  if (from.dtype == to) return;
+  for (size_t row = 0; row < (is_panel ? 1 : rows); ++row) {
+    const Source source = {raw + row * pitch * size, size};
+    cast_kernel(from.dtype, to)
+        .run_padded(out + row * pitch * itemsize(to), &source, is_panel ? rows * pitch : columns);
   }
 }
 
-void multiply_block(const Product& product, const std::byte* panels) {
-  const auto multiply = product.dtype == DType::kFloat32   ? multiply_strip<float>
-                        : product.dtype == DType::kFloat64 ? multiply_strip<double>
-                        : product.dtype == DType::kUint32  ? multiply_strip<uint32_t>
-                                                           : multiply_strip<uint64_t>;
+void pack_panels(std::byte* panels, const Product& product) {
   const size_t size = itemsize(product.dtype);
-  const bool reads_in_place = product.a.dtype == product.dtype &&
-                              product.a.plane.column_stride == static_cast<ptrdiff_t>(size);
-  alignas(kStepBytes) std::byte gathered[kGatheredRows * kMaxDepth * sizeof(double) + kStepBytes];
+  // B is read in the order of its memory: a few rows at a time, or else whole columns.
+  const size_t band = product.b.has_span_rows() ? kGatheredRows : product.depth;
+  const bool is_plain = product.b.has_span_rows() && product.b.dtype == product.dtype;
+  for (size_t k = 0; k < product.depth; k += band) {
+    for_each_panel(panels, product, [&](const Panel& panel) {
+      const size_t pitch = panel.vectors * kVectorBytes;
+      const Matrix b = product.b.from(k, panel.first_byte / size);
+      const size_t rows = std::min(band, product.depth - k);
+      std::byte* out = panel.data + k * pitch;
+      if (!is_plain || panel.bytes != pitch)
+        return gather(out, product.dtype, pitch / size, b, rows, panel.bytes / size);
+      // A narrower panel's row runs over into the next one, or into the gap.
+      for (size_t row = 0; row < rows; ++row, out += pitch) {
+        HWY_UNROLL(5)
+        for (size_t i = 0; i < kTileVectors * kVectorBytes; i += kVectorBytes)
+          store_bytes(load_bytes(b.plane.at(row, 0) + i), out + i);
+      }
+    });
+  }
+}
+
+void multiply_block(const Product& product, std::byte* panels) {
+  const PanelKernels& kernels = kernels_for(product.dtype);
+  const size_t size = itemsize(product.dtype);
+  alignas(kStepBytes) std::byte gathered[kGatheredRows * kPitch * sizeof(double)];
   for (size_t first = 0; first < product.rows; first += kGatheredRows) {
-    const size_t rows = std::min(kGatheredRows, product.rows - first);
-    SourcePlane a = product.a.plane.from(first, 0);
-    if (!reads_in_place) {
-      gather(gathered, product.dtype, product.depth, {a, product.a.dtype}, rows, product.depth);
-      a = {gathered, static_cast<ptrdiff_t>(product.depth * size), 0};
-    }
-    for (size_t row = 0; row < rows; row += kTileRows) {
-      multiply({a.at(row, 0), a.row_stride, panels,
-                TargetPlane{product.c, product.c_stride, 0}.at(first + row, 0), product.c_stride,
-                std::min(kTileRows, rows - row), product.depth, product.columns,
-                product.accumulates});
-    }
+    Product strip = product.block(first, 0, kGatheredRows, product.columns);
+    gather(gathered, strip.dtype, kPitch, strip.a, strip.rows, strip.depth);
+    // An odd row's partner is zeros, and its sums are dropped.
+    if (strip.rows % kTileRows != 0)
+      std::memset(gathered + strip.rows * kPitch * size, 0, strip.depth * size);
+    strip.a.plane.data = gathered;
+    for_each_panel(panels, strip,
+                   [&](const Panel& panel) { kernels[panel.vectors - 1](strip, panel); });
   }
 }
 
@@ -171,21 +188,63 @@ Product Product::block(size_t row, size_t column, size_t most_rows, size_t most_
 }
 
 void multiply_packed(const Product& product) {
-  alignas(kStepBytes) std::byte panels[kBlockBytes + kStepBytes];
-  const size_t width = kPanelBytes / itemsize(product.dtype);
+  constexpr size_t kGroupBytes = 4 * kVectorBytes;
+  constexpr size_t kMaxGroups = 64;
+  alignas(kStepBytes) std::byte panels[kBlockBytes + (kMaxGroups + 1) * kStepBytes];
+  const size_t width = kGroupBytes / itemsize(product.dtype);
   const size_t depth = even_part(product.depth, kMaxDepth, 4);
-  const size_t columns = even_part(
-      product.columns, kBlockBytes / kPanelBytes / std::max<size_t>(depth, 64) * width, width);
+  const size_t groups = std::min(kBlockBytes / kGroupBytes / depth, kMaxGroups);
+  const size_t columns = even_part(product.columns, groups * width, width);
   for (size_t column = 0; column < product.columns; column += columns) {
     const Product all_of_depth = product.block(0, column, product.rows, columns);
     for (size_t k = 0; k < product.depth; k += depth) {
       Product part = all_of_depth;
       part.a = part.a.from(0, k);
+      part.b = part.b.from(k, 0);
       part.depth = std::min(depth, product.depth - k);
       part.accumulates |= k != 0;
-      pack_panels(panels, product.dtype, part.b.from(k, 0), part.depth, part.columns);
+      pack_panels(panels, part);
       multiply_block(part, panels);
     }
+  }
+}
+
+bool suits_registers(const Product& product) {
+  return product.depth <= kLanes<float> && product.columns <= kLanes<float> &&
+         product.dtype == DType::kFloat32 && product.a.dtype == product.dtype &&
+         product.b.dtype == product.dtype;
+}
+
+void multiply_in_registers(const Product& first, const Batch& batch) {
+  constexpr size_t kDepth = kLanes<float>;
+  Product product = first;
+  const size_t row_bytes = product.columns * sizeof(float);
+  alignas(kStepBytes) std::byte gathered[kDepth * kVectorBytes] = {};
+  for (size_t left = batch.count; left != 0; --left) {
+    SourcePlane b = product.b.plane;
+    if (b.column_stride != sizeof(float)) {
+      copy_plane({gathered, kVectorBytes, sizeof(float)}, b, product.depth, product.columns,
+                 sizeof(float));
+      b = {gathered, kVectorBytes, sizeof(float)};
+    }
+    std::array<Vec<float>, kDepth> values;
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < kDepth; ++k)
+      values[k] = load_bytes<float>(b.at(std::min(k, product.depth - 1), 0));
+    HWY_UNROLL(1)
+    for (size_t row = 0; row < product.rows; ++row) {
+      Vec<float> sums = hn::Zero(Tag<float>());
+      HWY_UNROLL(4)
+      for (size_t k = 0; k < kDepth; ++k) {
+        if (k >= product.depth) break;
+        sums += as<float>(load_repeated<sizeof(float)>(product.a.plane.at(row, k))) * values[k];
+      }
+      write_sums<float>(sums, TargetPlane{product.c, product.c_stride, 0}.at(row, 0), row_bytes,
+                        product.accumulates);
+    }
+    product.a.plane.data += batch.a_stride;
+    product.b.plane.data += batch.b_stride;
+    product.c += batch.c_stride;
   }
 }
 

@@ -14,6 +14,9 @@ struct Matrix {
 
   Matrix from(size_t row, size_t column) const { return {plane.from(row, column), dtype}; }
   Matrix transposed() const { return {{plane.data, plane.column_stride, plane.row_stride}, dtype}; }
+  bool has_span_rows() const {
+    return plane.column_stride == static_cast<ptrdiff_t>(itemsize(dtype));
+  }
 };
 
 /// C = A B, or C += A B, where A is `rows` by `depth` and B is `depth` by `columns`, none of them
@@ -39,5 +42,17 @@ void multiply_packed(const Product& product);
 /// For a product with so few rows or columns that packing the other matrix would not pay.
 bool suits_vectors(const Product& product);
 void multiply_by_vectors(const Product& product);
+
+/// Products of one shape, whose matrices are these many bytes apart.
+struct Batch {
+  size_t count = 1;
+  ptrdiff_t a_stride = 0;
+  ptrdiff_t b_stride = 0;
+  ptrdiff_t c_stride = 0;
+};
+
+/// For float32 with a B of at most 4 by 4, such as a transform of points or colours.
+bool suits_registers(const Product& product);
+void multiply_in_registers(const Product& first, const Batch& batch = {});
 
 }  // namespace tensorlane::kernels

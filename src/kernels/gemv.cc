@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/checked.h"
 #include "kernels/convert.h"
 #include "kernels/fold.h"
 #include "kernels/gemm.h"
@@ -18,11 +19,13 @@ template <class From, class T>
 void add_dots(std::byte* out, const Rows& given, const std::byte* vector) {
   constexpr size_t kTogether = 4;
   const Rows rows = given;
-  for (size_t first = 0; first < rows.count; first += kTogether) {
+  // Rows that are far apart make four long streams, which the processor prefetches.
+  const size_t apart = divide_rounding_up(rows.count, kTogether);
+  for (size_t first = 0; first < apart; ++first) {
     std::array<const std::byte*, kTogether> row;
     std::array<Vec<T>, kTogether> sums;
     for (size_t i = 0; i < kTogether; ++i) {
-      row[i] = rows.row(std::min(first + i, rows.count - 1));
+      row[i] = rows.row(std::min(first + i * apart, rows.count - 1));
       sums[i] = hn::Zero(Tag<T>());
     }
     HWY_UNROLL(1)
@@ -36,7 +39,7 @@ void add_dots(std::byte* out, const Rows& given, const std::byte* vector) {
       }
     }
     for (size_t i = 0; i < kTogether; ++i)
-      reinterpret_cast<T*>(out)[first + i] += hn::ReduceSum(Tag<T>(), sums[i]);
+      reinterpret_cast<T*>(out)[first + i * apart] += hn::ReduceSum(Tag<T>(), sums[i]);
   }
 }
 
@@ -94,12 +97,8 @@ struct Arrangement {
     length = std::max(product.rows, product.columns);
   }
 
-  bool has_span_rows() const {
-    return matrix.plane.column_stride == static_cast<ptrdiff_t>(itemsize(matrix.dtype));
-  }
-  bool has_span_columns() const {
-    return matrix.plane.row_stride == static_cast<ptrdiff_t>(itemsize(matrix.dtype));
-  }
+  bool has_span_rows() const { return matrix.has_span_rows(); }
+  bool has_span_columns() const { return matrix.transposed().has_span_rows(); }
 
   Matrix matrix;
   Matrix vectors;

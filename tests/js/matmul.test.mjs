@@ -61,3 +61,21 @@ test("a long dot product is summed pairwise", () => {
   const x = tl.full([5e6], 0.1);
   assertTensor(x.dot(tl.onesLike(x)), 5e6 * Math.fround(0.1), { ulps: 8 });
 });
+
+test("batches of tiny matrices, and panels of every width", () => {
+  const generator = new tl.Generator(2);
+  for (const dtype of ["float32", "float64", "float16"]) {
+    for (let columns = 1; columns <= 90; columns++) {
+      tl.scope(() => {
+        const depth = 1 + ((columns + 2) % 4);
+        const a = tl.randint(-2, 3, [2, 3, 5, depth], { generator, dtype });
+        const b = tl.randint(-2, 3, [3, depth, columns], { generator, dtype });
+        const expected = a.unsqueeze(-1).mul(b.unsqueeze(-3)).sum(-2, { dtype });
+        for (const [name, layout] of Object.entries(layouts)) {
+          const label = `${dtype} ${name} [${b.shape}]`;
+          assertTensor(layout(a).matmul(layout(b)), expected, { label, anyZeroSign: true });
+        }
+      });
+    }
+  }
+});
