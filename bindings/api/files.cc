@@ -13,9 +13,12 @@ template <>
 struct Result<io::StoredArray> {
   static constexpr const char* kTypeScript = "unknown";
   static void write(Reply& reply, const io::StoredArray& array) {
-    write_record(reply, "dtype", array.dtype, "shape", array.shape, "fortranOrder",
-                 array.fortran_order, "bigEndian", array.big_endian, "nbytes",
-                 static_cast<double>(io::stored_bytes(array)));
+    reply.write(Tag::kRecord, 5);
+    // Apart from the other fields, which are taken by value.
+    reply.write_text("shape");
+    Result<Dims>::write(reply, array.shape);
+    write_fields(reply, "dtype", array.dtype, "fortranOrder", array.fortran_order, "bigEndian",
+                 array.big_endian, "nbytes", static_cast<double>(io::stored_bytes(array)));
   }
 };
 
