@@ -51,6 +51,8 @@ class Api {
 
   void call(size_t index, const Arguments& arguments, Reply& reply) const;
 
+  std::string_view name_of(size_t index) const { return definitions_[index].name; }
+
   /// The table as JSON, for the generator of the TypeScript layer.
   std::string describe() const;
 

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "bindings/api.h"
+#include "bindings/tracing.h"
 #include "bindings/wire.h"
 #include "ops/elementwise.h"
 
@@ -84,7 +85,12 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
                                       size_t named) {
   guarded([&] {
     reply.clear();
-    api().call(function, request.decode(cells, positional, named), reply);
+    const Arguments arguments = request.decode(cells, positional, named);
+    if (request.may_be_traced()) {
+      call_with_symbols(function, request, arguments, reply);
+    } else {
+      api().call(function, arguments, reply);
+    }
     return 0;
   });
   return reply.cells();
@@ -121,6 +127,13 @@ EMSCRIPTEN_KEEPALIVE void save_layout(const Tensor* tensor) {
 
 EMSCRIPTEN_KEEPALIVE const std::byte* storage_data(const Tensor* tensor) {
   return tensor->storage().data();
+}
+
+EMSCRIPTEN_KEEPALIVE double compute(const Tensor* tensor) {
+  return guarded([&] {
+    tensor->storage().data();
+    return 0;
+  });
 }
 
 }  // extern "C"

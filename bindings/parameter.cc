@@ -4,6 +4,8 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "bindings/tracing.h"
+#include "shape/symbols.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -12,6 +14,16 @@ bool is_tensor(const Argument& argument) { return argument.tensor() != nullptr; 
 
 bool is_real(const Argument& argument) {
   return argument.is_scalar_of(Kind::kInteger) || argument.is_scalar_of(Kind::kFloat);
+}
+
+bool is_size(const Argument& argument) {
+  return is_real(argument) ||
+         (is_tracing() && (argument.is<std::string_view>() || argument.is<Argument::Null>()));
+}
+
+int64_t size_of(const Argument& argument) {
+  if (const auto* name = argument.as<std::string_view>()) return symbol_named(*name);
+  return argument.is<Argument::Null>() ? kUnknownSize : Parameter<int64_t>::convert(argument);
 }
 
 template <class T>
@@ -75,13 +87,13 @@ std::string_view Parameter<std::string_view>::convert(const Argument& argument) 
 
 const ParameterType Parameter<Dims>::kType = {
     "Dims", "a whole number or an array of them",
-    [](const Argument& argument) { return is_real(argument) || is_list_of<is_real>(argument); }};
+    [](const Argument& argument) { return is_real(argument) || is_list_of<is_size>(argument); }};
 Dims Parameter<Dims>::convert(const Argument& argument) {
   const auto* list = argument.as<Argument::List>();
   if (list == nullptr) return {Parameter<int64_t>::convert(argument)};
   require_rank(list->size);
   Dims dims;
-  for (const Argument& item : *list) dims.push_back(Parameter<int64_t>::convert(item));
+  for (const Argument& item : *list) dims.push_back(size_of(item));
   return dims;
 }
 

@@ -8,6 +8,7 @@
 
 #include "bindings/wire.h"
 #include "ops/values_and_indices.h"
+#include "shape/symbols.h"
 
 namespace tensorlane::bindings {
 
@@ -75,7 +76,15 @@ struct Result<Dims> {
   static constexpr const char* kTypeScript = "number[]";
   static void write(Reply& reply, const Dims& dims) {
     reply.write(Tag::kList, static_cast<double>(dims.size()));
-    for (const int64_t size : dims) reply.write(Tag::kNumber, static_cast<double>(size));
+    for (const int64_t size : dims) {
+      if (!is_symbol(size)) {
+        reply.write(Tag::kNumber, static_cast<double>(size));
+      } else if (const std::optional<std::string_view> name = name_of_symbol(size)) {
+        reply.write_text(*name);
+      } else {
+        reply.write(Tag::kNull);
+      }
+    }
   }
 };
 

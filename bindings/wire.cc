@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/checked.h"
+#include "ops/tracer.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -16,6 +17,11 @@ size_t count_of(const Cell& cell) { return static_cast<size_t>(cell.first); }
 /// Leaves room for the zero that ends the text.
 size_t cells_for_text(size_t bytes) { return bytes / sizeof(Cell) + 1; }
 
+double label_of_result(const Tensor& result) {
+  Tracer* const tracer = Tracer::current();
+  return tracer != nullptr ? static_cast<double>(tracer->result_node(result) + 1) : 0;
+}
+
 }  // namespace
 
 Cell* Request::reserve(size_t cells) {
@@ -26,6 +32,8 @@ Cell* Request::reserve(size_t cells) {
 Arguments Request::decode(size_t cell_count, size_t positional_count, size_t named_count) {
   cursor_ = cells_.data();
   tensors_.clear();
+  labels_.clear();
+  may_be_traced_ = false;
   named_.clear();
   arguments_.clear();
   // Lists point into this vector, so it must not move. No argument takes less than a cell.
@@ -80,9 +88,22 @@ Argument Request::next() {
     case Tag::kMemoryFormat: return static_cast<MemoryFormat>(count_of(*cursor_++));
     case Tag::kList: return next_list(count_of(*cursor_++));
     case Tag::kTensor:
+      labels_.push_back(cursor_->second);
       tensors_.push_back(reinterpret_cast<const Tensor*>(count_of(*cursor_++)));
+      may_be_traced_ |= labels_.back() > 0 || tensors_.back()->is_meta();
       return *tensors_.back();
     default: return next_scalar();
+  }
+}
+
+void Request::replace_tensor(size_t index, const Tensor& other) {
+  const Tensor* const before = tensors_[index];
+  std::ranges::replace(tensors_, before, &other);
+  for (Argument& argument : arguments_) {
+    if (argument.tensor() == before) argument = other;
+  }
+  for (NamedArgument& named : named_) {
+    if (named.value.tensor() == before) named.value = other;
   }
 }
 
@@ -132,14 +153,16 @@ void Reply::write_tensor(Tensor&& tensor) {
         std::ranges::find_if(given, [&](auto* t) { return shares_memory(tensor, *t); });
     if (found != given.end()) sibling = static_cast<double>(found - given.begin());
   }
-  write(Tag::kTensor, static_cast<double>(tensor.storage().bytes()), sibling);
+  write(Tag::kTensor, static_cast<double>(tensor.storage().bytes()), sibling,
+        label_of_result(tensor));
   tensors_.push_back(std::move(tensor));
 }
 
 void Reply::write_argument(const Tensor& tensor, bool gains_owner) {
   const std::vector<const Tensor*>& given = request_.tensors();
   const auto index = std::ranges::find(given, &tensor) - given.begin();
-  write(Tag::kArgument, static_cast<double>(index), gains_owner ? 1 : 0);
+  write(Tag::kArgument, static_cast<double>(index), gains_owner ? 1 : 0,
+        gains_owner ? 0 : label_of_result(tensor));
 }
 
 void Reply::write_error(ErrorKind kind, std::string_view message) {

@@ -27,10 +27,11 @@ enum class Tag : uint8_t {
   kDevice,        // then the device's name as text
   kMemoryFormat,  // index
   kList,          // count, then the items
-  kTensor,        // in a call: address. In a reply: storage bytes, tensor with the same storage
-  kRecord,        // count, then a key and a value for each
-  kArgument,      // the tensor of the call that is returned, and whether it gains an owner
-  kError,         // kind, then the message as text
+  kTensor,    // in a call: address, label. In a reply: storage bytes, tensor with the same storage,
+              // label
+  kRecord,    // count, then a key and a value for each
+  kArgument,  // the tensor of the call that is returned, whether it gains an owner, label
+  kError,     // kind, then the message as text
 };
 
 struct Cell {
@@ -51,6 +52,15 @@ class Request {
   /// The call's tensors, in the order in which they were written.
   const std::vector<const Tensor*>& tensors() const { return tensors_; }
 
+  /// What JavaScript knows one of them by in a trace.
+  double label(size_t index) const { return labels_[index]; }
+
+  /// Whether any of them is on meta, or has a label.
+  bool may_be_traced() const { return may_be_traced_; }
+
+  /// Puts another tensor in the place of one, in the arguments too.
+  void replace_tensor(size_t index, const Tensor& other);
+
  private:
   Argument next();
   Scalar next_scalar();
@@ -62,6 +72,8 @@ class Request {
   std::vector<Argument> arguments_;
   std::vector<NamedArgument> named_;
   std::vector<const Tensor*> tensors_;
+  std::vector<double> labels_;
+  bool may_be_traced_ = false;
 };
 
 /// One call's result. New tensors wait here until JavaScript takes them, in order.

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "bindings/api.h"
+#include "exec/recording.h"
 #include "ops/to.h"
 
 namespace tensorlane::bindings {
@@ -42,12 +43,13 @@ const Family kFamily([](Api& api) {
   // The elements in row-major order, with half floats as float32 if `widen` is set.
   api.define("#readable", {"input", "widen"}, [](const Tensor& input, bool widen) {
     input.data();  // Refuses meta.
+    const Recording eager(false);
     const bool widens = widen && is_half(input.dtype());
     return to(input, {.dtype = widens ? std::optional(DType::kFloat32) : std::nullopt,
                       .memory_format = MemoryFormat::kContiguous});
   });
   api.define("#requireLendable", {"input"}, [](const Tensor& input) {
-    input.data();  // Refuses meta.
+    input.mutable_data();  // Refuses meta, and runs what is recorded.
     if (!input.is_contiguous())
       range_error({"the tensor is not contiguous; call contiguous() first"});
     return true;

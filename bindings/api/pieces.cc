@@ -1,5 +1,7 @@
 #include "ops/pieces.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "bindings/api.h"
 
@@ -14,7 +16,8 @@ template <>
 struct Parameter<Sizes> {
   static constexpr ParameterType kType = {
       "readonly number[]", "an array of whole numbers", [](const Argument& argument) {
-        return argument.is<Argument::List>() && Parameter<Dims>::kType.accepts(argument);
+        const auto* list = argument.as<Argument::List>();
+        return list != nullptr && std::ranges::all_of(*list, Parameter<int64_t>::kType.accepts);
       }};
 
   static Sizes convert(const Argument& argument) {
@@ -37,7 +40,7 @@ Dims broadcast_all(const Arguments& arguments) {
     if (!Parameter<Dims>::kType.accepts(shape))
       type_error({"a shape must be an array of whole numbers, got ", shape});
     const Dims sizes = Parameter<Dims>::convert(shape);
-    count_elements(sizes);  // Refuses negative sizes.
+    check_shape(sizes);
     result = broadcast_shapes(result, sizes);
   }
   return result;

@@ -24,6 +24,8 @@ interface Core {
   UTF8ToString(address: number, maxBytes: number): string;
   /** Called from C++ before a large allocation and after one that failed. */
   reclaim(bytes: number, failed: boolean): boolean;
+  /** Called from C++ when a recorded storage gets its bytes. */
+  computed(id: number): void;
 
   // The plain exports. An address that they return is signed.
   _call(index: number, cells: number, positional: number, named: number): number;
@@ -32,6 +34,9 @@ interface Core {
   _take(tensor: number): void;
   _reset(tensor: number): void;
   _save_layout(tensor: number): void;
+  _record(enabled: number): void;
+  _pending_id(tensor: number): number;
+  _compute(tensor: number): number;
   _storage_data(tensor: number): number;
 }
 

@@ -121,7 +121,7 @@ function formatValues(tensor: Tensor): string {
 function formatTensor(this: Tensor): string {
   requireTensor("toString", this);
   const isMeta = this.device.type === "meta";
-  const isEmpty = this.numel === 0;
+  const isEmpty = this.shape.includes(0);
   const parts = [isMeta ? "..." : isEmpty ? "[]" : formatValues(this)];
   if (isMeta) parts.push("device=meta");
   if (isMeta || (isEmpty && this.ndim !== 1)) parts.push(`shape=[${this.shape.join(", ")}]`);

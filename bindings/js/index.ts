@@ -5,16 +5,19 @@ import "./format.js";
 import { seedUnpredictably } from "./random.js";
 
 export { fromBytes } from "./bytes.js";
+export { compile } from "./compile.js";
 export { type ParsedTo, parseTo, type ToArguments, type ToOptions, to } from "./conversion.js";
 export { type TensorData, type TensorOptions, tensor } from "./creation.js";
 export type { TypedArray } from "./elements.js";
 export * from "./files/index.js";
 export * from "./generated/dtypes.js";
 export * from "./generated/ops.js";
+export { hash, tuple } from "./hash.js";
 export { fromImageData, type Pixels } from "./image.js";
 export { broadcastShapes, get, type Index, type IndexArray, set } from "./indexing.js";
 export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
 export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
+export { type ModeHandler, NotImplemented, type Op, withMode } from "./modes.js";
 export { fromOrt, type OrtTensor, type OrtTensorLike, toOrt } from "./ort.js";
 export { Generator, manualSeed } from "./random.js";
 export type { NestedArray } from "./read.js";
@@ -28,6 +31,16 @@ export {
   withX64,
 } from "./scalar.js";
 export { Tensor } from "./tensor.js";
+export {
+  type Graph,
+  type GraphNode,
+  infer,
+  type Size,
+  type Spec,
+  type Specs,
+  spec,
+  trace,
+} from "./trace.js";
 export type * from "./types.js";
 
 seedUnpredictably();

@@ -1,5 +1,7 @@
 // Makes `tl` functions and their methods.
 import { call, callShort } from "./call.js";
+import { labels } from "./labels.js";
+import { activeMode, dispatch, type Op } from "./modes.js";
 import { isTensor, Tensor } from "./tensor.js";
 
 /** The generated declarations give each op its precise type. */
@@ -24,16 +26,19 @@ export function defineMethod(
 
 /** An op: the function that is returned and, unless `receiver` is `NO_METHOD`, a method. */
 export function defineOp(name: string, receiver: number, run: Implementation): Untyped {
+  const enterOp = (args: unknown[]) =>
+    activeMode === null ? run(args) : dispatch(activeMode, op, args);
+  const op: Op = named(name, (...args) => enterOp(args));
   if (receiver === 0) {
     defineMethod(name, function (...args) {
-      return run([this, ...args]);
+      return enterOp([this, ...args]);
     });
   } else if (receiver !== NO_METHOD) {
     defineMethod(name, function (...args) {
-      return run([...args.slice(0, receiver), this, ...args.slice(receiver)]);
+      return enterOp([...args.slice(0, receiver), this, ...args.slice(receiver)]);
     });
   }
-  return named(name, (...args: unknown[]) => run(args));
+  return op;
 }
 
 /** An op that is the C++ function with this index. */
@@ -41,35 +46,42 @@ export function nativeOp(name: string, receiver: number, index: number): Untyped
   return defineOp(name, receiver, (args) => call(name, index, args));
 }
 
-/** As `nativeOp`, for row `op` of the op table, whose commonest calls take a shorter way. */
-export function binaryOp(name: string, index: number, op: number): Untyped {
-  const isShort = (other: unknown) => typeof other === "number" || isTensor(other);
-  defineMethod(name, function (...args: unknown[]) {
-    const other = args[0];
-    if (args.length === 1 && isShort(other) && isTensor(this)) {
-      return callShort(name, op, this, other);
-    }
-    return call(name, index, [this, ...args]);
-  });
-  return defineOp(name, NO_METHOD, (args) => {
+/** A call that a mode or a trace must see cannot take the short way. */
+const isUnwatched = () => activeMode === null && labels === null;
+
+const isShortOperand = (other: unknown) => typeof other === "number" || isTensor(other);
+
+/** As `nativeOp`, for row `row` of the op table, whose commonest calls take a shorter way. */
+export function binaryOp(name: string, index: number, row: number): Untyped {
+  const op = defineOp(name, NO_METHOD, (args) => {
     const input = args[0];
     const other = args[1];
-    if (args.length === 2 && isShort(other) && isTensor(input)) {
-      return callShort(name, op, input, other);
+    if (args.length === 2 && isShortOperand(other) && isTensor(input) && isUnwatched()) {
+      return callShort(name, row, input, other);
     }
     return call(name, index, args);
   });
+  defineMethod(name, function (...args: unknown[]) {
+    const other = args[0];
+    if (args.length === 1 && isShortOperand(other) && isTensor(this) && isUnwatched()) {
+      return callShort(name, row, this, other);
+    }
+    return (op as Op)(this, ...args);
+  });
+  return op;
 }
 
 /** As `binaryOp`, for a unary row. */
-export function unaryOp(name: string, index: number, op: number): Untyped {
-  defineMethod(name, function (...args: unknown[]) {
-    if (args.length === 0 && isTensor(this)) return callShort(name, op, this, 0);
-    return call(name, index, [this, ...args]);
-  });
-  return defineOp(name, NO_METHOD, (args) => {
+export function unaryOp(name: string, index: number, row: number): Untyped {
+  const op = defineOp(name, NO_METHOD, (args) => {
     const input = args[0];
-    if (args.length === 1 && isTensor(input)) return callShort(name, op, input, 0);
+    if (args.length === 1 && isTensor(input) && isUnwatched())
+      return callShort(name, row, input, 0);
     return call(name, index, args);
   });
+  defineMethod(name, function (...args: unknown[]) {
+    if (args.length === 0 && isTensor(this) && isUnwatched()) return callShort(name, row, this, 0);
+    return (op as Op)(this, ...args);
+  });
+  return op;
 }

@@ -9,6 +9,7 @@ import type { IndexMethods } from "./indexing.js";
 import { DTYPE, type Layout, META, RANK, SHAPE, WEAK } from "./memory/natives.js";
 import { dropNewestOwner } from "./memory/owners.js";
 import { Handle, layoutOf } from "./memory/residency.js";
+import { activeMode } from "./modes.js";
 import type { OrtMethods } from "./ort.js";
 import type { ReadMethods } from "./read.js";
 
@@ -20,6 +21,11 @@ export let isTensor: (value: unknown) => value is Tensor;
 /** @internal */
 export function wrap(handle: Handle): Tensor {
   return new Tensor(handle);
+}
+
+/** C++ stores a symbol as a negative size. */
+function isSymbolic(layout: Layout): boolean {
+  return layout[META] !== 0 && layout.slice(SHAPE, SHAPE + layout[RANK]).some((size) => size < 0);
 }
 
 export interface Tensor
@@ -56,16 +62,27 @@ export class Tensor {
     return layoutOf(requireAlive(property, this.#handle));
   }
 
-  /** The size of each dim. */
+  #knownLayout(property: string): Layout {
+    const layout = this.#layout(property);
+    if (!isSymbolic(layout)) return layout;
+    throw new RangeError(`${property}: the shape [${this.shape.join(", ")}] has a symbolic dim`);
+  }
+
+  /** The size of each dim. Inside `infer` and `trace`, a size may be a name or null. */
   get shape(): readonly number[] {
     const layout = this.#layout("shape");
-    this.#shape ??= Object.freeze(layout.slice(SHAPE, SHAPE + layout[RANK]));
+    if (this.#shape === undefined) {
+      const sizes = layout.slice(SHAPE, SHAPE + layout[RANK]);
+      this.#shape = Object.freeze(
+        isSymbolic(layout) ? (callInternal("shape", "shape", [this]) as number[]) : sizes,
+      );
+    }
     return this.#shape;
   }
 
   /** How many elements apart neighbours are along each dim. */
   get strides(): readonly number[] {
-    const layout = this.#layout("strides");
+    const layout = this.#knownLayout("strides");
     return Object.freeze(layout.slice(SHAPE + layout[RANK]));
   }
 
@@ -89,7 +106,7 @@ export class Tensor {
 
   /** The number of elements. */
   get numel(): number {
-    const layout = this.#layout("numel");
+    const layout = this.#knownLayout("numel");
     let count = 1;
     for (let dim = 0; dim < layout[RANK]; dim++) count *= layout[SHAPE + dim];
     return count;
@@ -102,11 +119,13 @@ export class Tensor {
 
   /** A view with the dims in reverse order. */
   get T(): Tensor {
+    if (activeMode !== null) return this.permute([...this.shape.keys()].reverse());
     return callInternal("T", "T", [this]) as Tensor;
   }
 
   /** A view with the last two dims exchanged. */
   get mT(): Tensor {
+    if (activeMode !== null && this.ndim >= 2) return this.transpose(-2, -1);
     return callInternal("mT", "mT", [this]) as Tensor;
   }
 

@@ -4,6 +4,7 @@ import { core } from "./core.js";
 import { ParsedDevice } from "./device.js";
 import { dtypeNamed, dtypes, KnownDType } from "./dtype.js";
 import { describe } from "./guard.js";
+import { labels } from "./labels.js";
 import { takeNative } from "./memory/natives.js";
 import { addOwner, enlist, firstOwner } from "./memory/owners.js";
 import { adopt, adoptView } from "./memory/residency.js";
@@ -95,7 +96,7 @@ function writeObject(value: object, depth: number): void {
   if (isTensor(value)) {
     const { pointer } = resident(caller, handleOf(value));
     tensors.push(value);
-    writeCell(Tag.Tensor, pointer >>> 0);
+    writeCell(Tag.Tensor, pointer >>> 0, labels === null ? 0 : labels.of(value));
   } else if (Array.isArray(value) && depth < MAX_DEPTH) {
     const { length } = value;
     reserve(length + 1);
@@ -150,6 +151,11 @@ function readTensor(storageBytes: number, sibling: number): Tensor {
   return tensor;
 }
 
+function labelled(tensor: Tensor, label: number): Tensor {
+  if (label !== 0) labels?.set(tensor, label);
+  return tensor;
+}
+
 function read(): unknown {
   const heap = core.HEAPF64;
   const tag = heap[cursor] as Tag;
@@ -159,10 +165,10 @@ function read(): unknown {
   cursor += FIELDS;
   switch (tag) {
     case Tag.Tensor:
-      return readTensor(first, second);
+      return labelled(readTensor(first, second), third);
     case Tag.Argument:
       if (second !== 0) addOwner(handleOf(tensors[first]));
-      return tensors[first];
+      return labelled(tensors[first], third);
     case Tag.Number:
       return first;
     case Tag.Boolean:

@@ -1,5 +1,6 @@
 #include "exec/copy.h"
 
+#include "exec/fusion.h"
 #include "exec/program.h"
 
 namespace tensorlane {
@@ -7,15 +8,18 @@ namespace tensorlane {
 void write_elements(const Tensor& target, const Operand& source) {
   if (!target.has_data()) return;
   const Tensor* const tensor = source.tensor();
-  if (tensor != nullptr && tensor->dtype() != target.dtype() && tensor->is_contiguous() &&
+  std::byte* const data = target.mutable_data();
+  const bool fuses = reads_recorded({&source, 1});
+  if (tensor != nullptr && !fuses && tensor->dtype() != target.dtype() && tensor->is_contiguous() &&
       target.is_contiguous() && tensor->numel() == target.numel()) {
     if (const kernels::Kernel& cast = kernels::cast_kernel(tensor->dtype(), target.dtype())) {
       const kernels::Source span = {tensor->data(), itemsize(tensor->dtype())};
-      return cast.run(target.mutable_data(), &span, static_cast<size_t>(target.numel()));
+      return cast.run(data, &span, static_cast<size_t>(target.numel()));
     }
   }
+  survey({&source, 1}, target.numel());
   Program program;
-  program.output(tensor != nullptr ? program.input(*tensor)
+  program.output(tensor != nullptr ? fuse(program, *tensor)
                                    : program.constant(*source.scalar(), target.dtype()),
                  target);
   program.run(target.shape());

@@ -189,6 +189,38 @@ bool needs_only_kernel(const ElementwiseCall& call) {
   return !is_integral(operating) || row.check == Check::kNone || row.check == Check::kOverflow;
 }
 
+bool may_fail(const ElementwiseCall& call) {
+  const OpInfo& row = info(call.op);
+  if (kind(call.typing.operating) != Kind::kInteger || row.operating == OperatingRule::kCompared)
+    return false;
+  bool has_bare_number = call.alpha != nullptr && call.alpha->is_bare_number();
+  for (const Operand& operand : call.operands) {
+    const Tensor* const tensor = operand.tensor();
+    if (tensor != nullptr && tensor->is_weak() && tensor->dtype() != call.typing.operating)
+      return true;
+    has_bare_number |= bare_number(operand) != nullptr;
+  }
+  if (row.check == Check::kNone) return false;
+  const bool checks_second = row.check != Check::kOverflow && call.operands[1].tensor() != nullptr;
+  return checks_second || (has_bare_number && row.check != Check::kDivisor);
+}
+
+size_t most_values(const ElementwiseCall& call) {
+  constexpr size_t kWithAnyCasts = 18;
+  const DType operating = call.typing.operating;
+  bool is_plain =
+      call.alpha == nullptr && call.typing.result.dtype == info(call.op).yields(operating);
+  size_t values = 1;
+  for (const Operand& operand : call.operands) {
+    const bool is_scalar = operand.scalar() != nullptr;
+    values += is_scalar ? 1 : operand.dtype() == operating ? 0 : 2;
+    is_plain &= info(call.op).operating != OperatingRule::kCompared ||
+                kind(operand.dtype()) >= Kind::kFloat;
+  }
+  if (!is_plain) return kWithAnyCasts;
+  return kernels::op_kernel(call.op, operating) ? values : values + call.operands.size() + 1;
+}
+
 Value lower(Program& program, const ElementwiseCall& call, std::span<const Value> values) {
   return Lowering(program, call, values).run();
 }

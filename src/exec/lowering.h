@@ -23,6 +23,13 @@ void check_scalars(const ElementwiseCall& call);
 /// has that dtype.
 bool needs_only_kernel(const ElementwiseCall& call);
 
+/// Whether the call has checks that depend on its tensors' elements.
+bool may_fail(const ElementwiseCall& call);
+
+/// A bound on the values that such a call adds to a program, with the cast of its result, if it
+/// cannot fail.
+size_t most_values(const ElementwiseCall& call);
+
 /// Appends the call. `values[i]` holds operand `i` if that is a tensor. The result may be wider
 /// than the natural dtype, so that a sum can take it before it is rounded.
 Program::Value lower(Program& program, const ElementwiseCall& call,

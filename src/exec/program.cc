@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "exec/map_pass.h"
+#include "exec/plan.h"
 
 namespace tensorlane {
 namespace {
@@ -54,6 +55,15 @@ void Repeated::assign(const Scalar& value, DType dtype) {
   cast_repeated(exact, exact_dtype, *this, dtype);
 }
 
+bool Repeated::is_same(const Repeated& other) const {
+  const auto word = [](const Repeated& value, size_t index) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, value.bytes + index * sizeof bits, sizeof bits);
+    return bits;
+  };
+  return word(*this, 0) == word(other, 0) && word(*this, 1) == word(other, 1);
+}
+
 void raise(Fault fault, DType operating) {
   switch (fault) {
     case Fault::kZeroDivisor: range_error({"integer division by zero"});
@@ -90,9 +100,33 @@ Program::Value Program::input(const Tensor& tensor) {
   return add_slot(Origin::kOperand, operands_.size() - 1, tensor.dtype());
 }
 
+Program::Value Program::input(const Storage& storage, const Layout& view, DType dtype) {
+  std::byte* const data = storage.data() + static_cast<size_t>(view.offset) * itemsize(dtype);
+  for (size_t id = 0; id < slots_.size(); ++id) {
+    const Slot slot = slots_[id];
+    if (slot.origin != Origin::kOperand || slot.itemsize != itemsize(dtype)) continue;
+    const Strided& known = operands_[slot.index];
+    if (known.data == data && *known.layout == view) return {static_cast<uint8_t>(id), dtype};
+  }
+  operands_.push_back({data, &view, itemsize(dtype)});
+  return add_slot(Origin::kOperand, operands_.size() - 1, dtype);
+}
+
+/// Equal constants share a slot, so that equal expressions can be told by their instructions.
+Program::Value Program::add_last_constant(DType dtype) {
+  for (size_t id = 0; id < slots_.size(); ++id) {
+    const Slot slot = slots_[id];
+    if (slot.origin != Origin::kConstant || slot.itemsize != itemsize(dtype)) continue;
+    if (!constants_[slot.index].is_same(constants_.back())) continue;
+    constants_.pop_back();
+    return {static_cast<uint8_t>(id), dtype};
+  }
+  return add_slot(Origin::kConstant, constants_.size() - 1, dtype);
+}
+
 Program::Value Program::constant(const Scalar& value, DType dtype) {
   constants_.append_uninitialized().assign(value, dtype);
-  return add_slot(Origin::kConstant, constants_.size() - 1, dtype);
+  return add_last_constant(dtype);
 }
 
 Program::Value Program::cast(Value value, DType dtype) {
@@ -102,7 +136,7 @@ Program::Value Program::cast(Value value, DType dtype) {
 
   if (const Slot slot = slots_[value.id]; slot.origin == Origin::kConstant) {
     cast_repeated(constants_[slot.index], value.dtype, constants_.append_uninitialized(), dtype);
-    return add_slot(Origin::kConstant, constants_.size() - 1, dtype);
+    return add_last_constant(dtype);
   }
   const kernels::Kernel& kernel = kernels::cast_kernel(value.dtype, dtype);
   if (!kernel) return cast(cast(value, cast_midpoint(value.dtype, dtype)), dtype);
@@ -148,6 +182,11 @@ void Program::output(Value value, std::byte* data, const Layout& layout) {
   slots_[value.id].index = static_cast<uint8_t>(operands_.size());
   outputs_ |= uint32_t{1} << operands_.size();
   operands_.push_back({data, &layout, itemsize(value.dtype)});
+  if (!is_fused_) return;
+  const Plan& plan = plan_for(*this);
+  instructions_.clear();
+  instructions_.append(plan.instructions);
+  registers_ = plan.registers;
 }
 
 void Program::run(const Dims& shape) const { run_map_pass(*this, shape); }

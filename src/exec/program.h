@@ -23,6 +23,7 @@ struct Repeated {
   /// Converts as a cast does.
   void assign(const Scalar& value, DType dtype);
 
+  bool is_same(const Repeated& other) const;
   kernels::Source source() const { return {bytes, 0}; }
 };
 
@@ -33,8 +34,7 @@ enum class Fault : uint8_t { kZeroDivisor, kNegativeExponent, kOverflow, kWeakDo
 
 class Program {
  public:
-  static constexpr size_t kMaxValues = 128;
-  static constexpr size_t kMaxConstants = 48;
+  static constexpr size_t kMaxValues = 250;
 
   /// A block of elements: read from a tensor, constant, or computed by an instruction.
   struct Value {
@@ -61,6 +61,8 @@ class Program {
 
   /// The program borrows the tensors that it is given.
   Value input(const Tensor& tensor);
+  /// As that, for a view of a storage, which is read only once however often it is added.
+  Value input(const Storage& storage, const Layout& view, DType dtype);
   Value constant(const Scalar& value, DType dtype);
   Value cast(Value value, DType dtype);
 
@@ -72,6 +74,9 @@ class Program {
   /// Makes the run fail unless every element lies from `first` to `last`, which may wrap around.
   void guard(Value value, uint64_t first, uint64_t last, Fault fault, DType operating);
   bool has_guards() const { return has_guards_; }
+
+  /// Has the program optimized once it has its output.
+  void mark_fused() { is_fused_ = true; }
 
   /// Stores a value, cast to the tensor's dtype. The tensor may be an input only if it is the
   /// same view, and then only as the program's last step.
@@ -88,6 +93,7 @@ class Program {
   std::span<const Slot> slots() const { return slots_; }
   std::span<const Instruction> instructions() const { return instructions_; }
   const Repeated& constant_at(size_t index) const { return constants_[index]; }
+  size_t most_registers() const { return is_fused_ ? registers_ : instructions_.size(); }
   bool is_output(size_t operand) const { return (outputs_ >> operand & 1) != 0; }
 
   /// Whether the program only moves its one input, unchanged, to its one output.
@@ -95,15 +101,18 @@ class Program {
 
  private:
   Value add_slot(Origin origin, size_t index, DType dtype);
+  Value add_last_constant(DType dtype);
   Value add_instruction(const kernels::Kernel& kernel, std::span<const Value> sources, DType dtype);
 
   InlineVector<Strided, kMaxOperands> operands_;
   InlineVector<Slot, kMaxValues> slots_;
   InlineVector<Instruction, kMaxValues> instructions_;
-  InlineVector<Repeated, kMaxConstants> constants_;
+  InlineVector<Repeated, kMaxValues> constants_;
   uint32_t outputs_ = 0;
   bool has_guards_ = false;
   bool is_copy_ = false;
+  bool is_fused_ = false;
+  size_t registers_ = kMaxValues;
 };
 
 }  // namespace tensorlane

@@ -25,7 +25,7 @@ size_t widest_itemsize(const Program& program) {
 }  // namespace
 
 size_t TileRunner::block_length(const Program& program) {
-  const size_t registers = std::max<size_t>(program.instructions().size(), 1);
+  const size_t registers = std::max<size_t>(program.most_registers(), 1);
   const size_t bytes = registers * kBlockBytes <= kRegisterBytes
                            ? kBlockBytes
                            : kRegisterBytes / registers & ~(kStepBytes - 1);

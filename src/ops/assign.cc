@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "exec/copy.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 
@@ -15,7 +16,7 @@ void assign(const Tensor& target, const Operand& source) {
     return write_elements(target, source);
   }
   const Tensor& tensor = *source.tensor();
-  if (broadcast_shapes(tensor.shape(), target.shape()) != target.shape()) {
+  if (!may_be_equal(broadcast_shapes(tensor.shape(), target.shape()), target.shape())) {
     range_error({"cannot broadcast ", tensor.shape(), " to ", target.shape()});
   }
   if (!may_overlap(target, tensor)) return write_elements(target, tensor);

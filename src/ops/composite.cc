@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/error.h"
+#include "exec/recording.h"
 #include "ops/assign.h"
 #include "ops/creation.h"
 #include "ops/to.h"
@@ -18,9 +20,10 @@ Tensor as_tensor(const Operand& operand, ValueType type) {
                                      : scalar_as(*operand.scalar(), type);
 }
 
-/// Gives a result that was computed in a wider dtype its own, and then applies the options.
-Tensor finish(const Tensor& wide, ValueType type, const ElementwiseOptions& options) {
-  const Tensor result = with_type(wide, type);
+/// Runs the ops of `compute` as one pass, gives their result this type, and applies the options.
+Tensor finish(ValueType type, const ElementwiseOptions& options,
+              const std::function<Tensor()>& compute) {
+  const Tensor result = in_one_pass([&] { return with_type(compute(), type); });
   const bool has_target = options.destination.target() != nullptr;
   const std::optional<DType> requested = options.destination.requested_dtype(options.dtype);
   return requested && !has_target ? cast(result, *requested) : deliver(result, options.destination);
@@ -51,13 +54,16 @@ Tensor round_to_decimals(const Operand& input, int64_t decimals,
   const bool is_integer = kind(type.dtype) == Kind::kInteger;
   if (decimals == 0 || (is_integer && decimals > 0)) return round(input, options);
 
-  const Tensor wide = as_tensor(input, {is_integer ? DType::kFloat64 : compute_dtype(type.dtype)});
-  const double scale = std::min(std::pow(10.0, std::abs(static_cast<double>(decimals))),
-                                float_limits(wide.dtype()).max);
-  if (decimals < 0) return finish(mul(round(div(wide, scale)), scale), type, options);
-  // A value that overflows when it is scaled has no such decimals.
-  const Tensor scaled = mul(wide, scale);
-  return finish(where(isinf(scaled), wide, div(round(scaled), scale)), type, options);
+  return finish(type, options, [&] {
+    const Tensor wide =
+        as_tensor(input, {is_integer ? DType::kFloat64 : compute_dtype(type.dtype)});
+    const double scale = std::min(std::pow(10.0, std::abs(static_cast<double>(decimals))),
+                                  float_limits(wide.dtype()).max);
+    if (decimals < 0) return mul(round(div(wide, scale)), scale);
+    // A value that overflows when it is scaled has no such decimals.
+    const Tensor scaled = mul(wide, scale);
+    return where(isinf(scaled), wide, div(round(scaled), scale));
+  });
 }
 
 Tensor scaled_softplus(const Operand& input, double beta, double threshold,
@@ -65,23 +71,25 @@ Tensor scaled_softplus(const Operand& input, double beta, double threshold,
   if (beta == 1 && threshold == 20) return softplus(input, options);
   const ValueType given = input.type();
   const Typing typing = infer_typing(Op::kSoftplus, {&given, 1});
-  const Tensor wide = as_tensor(input, {compute_dtype(typing.operating)});
-  const Tensor exponent = mul(wide, beta);
-  return finish(where(gt(exponent, threshold), wide, div(logaddexp(exponent, 0.0), beta)),
-                typing.result, options);
+  return finish(typing.result, options, [&] {
+    const Tensor wide = as_tensor(input, {compute_dtype(typing.operating)});
+    const Tensor exponent = mul(wide, beta);
+    return where(gt(exponent, threshold), wide, div(logaddexp(exponent, 0.0), beta));
+  });
 }
 
 Tensor nan_to_num(const Tensor& input, const Replacements& replacements,
                   const ElementwiseOptions& options) {
-  if (kind(input.dtype()) == Kind::kFloat)
-    return finish(replace_parts(input, replacements), input.type(), options);
-  const Tensor copy = clone(input, MemoryFormat::kContiguous);
-  if (kind(input.dtype()) == Kind::kComplex && copy.has_data()) {
-    const Tensor parts(copy.storage(), {{2 * copy.numel()}, {1}}, {real_dtype(input.dtype())},
-                       input.device());
-    assign(parts, replace_parts(parts, replacements));
-  }
-  return finish(copy, input.type(), options);
+  return finish(input.type(), options, [&] {
+    if (kind(input.dtype()) == Kind::kFloat) return replace_parts(input, replacements);
+    Tensor copy = clone(input, MemoryFormat::kContiguous);
+    if (kind(input.dtype()) == Kind::kComplex && copy.has_data()) {
+      const Tensor parts(copy.storage(), {{2 * copy.numel()}, {1}}, {real_dtype(input.dtype())},
+                         input.device());
+      assign(parts, replace_parts(parts, replacements));
+    }
+    return copy;
+  });
 }
 
 Tensor isclose(const Operand& a, const Operand& b, const Tolerance& tolerance,
@@ -95,14 +103,16 @@ Tensor isclose(const Operand& a, const Operand& b, const Tolerance& tolerance,
   promotion.add(b.type());
   const DType common = promotion.result().dtype;
   const ValueType wide = {kind(common) <= Kind::kInteger ? DType::kFloat64 : compute_dtype(common)};
-  const Tensor expected = as_tensor(b, wide);
-  const Tensor distance = abs(sub(as_tensor(a, wide), expected));
-  const Tensor allowed = add(mul(abs(expected), tolerance.relative), tolerance.absolute);
-  Tensor near = logical_and(le(distance, allowed), isfinite(distance));
-  // Different 64-bit integers may be equal as floats, so without any tolerance only `eq` counts.
-  if (kind(common) <= Kind::kInteger) near = logical_and(near, allowed);
-  if (tolerance.equal_nan) near = logical_or(near, logical_and(isnan(a), isnan(b)));
-  return logical_or(near, eq(a, b), options);
+  return finish({DType::kBool}, options, [&] {
+    const Tensor expected = as_tensor(b, wide);
+    const Tensor distance = abs(sub(as_tensor(a, wide), expected));
+    const Tensor allowed = add(mul(abs(expected), tolerance.relative), tolerance.absolute);
+    Tensor near = logical_and(le(distance, allowed), isfinite(distance));
+    // Different 64-bit integers may be equal as floats, so without any tolerance only `eq` counts.
+    if (kind(common) <= Kind::kInteger) near = logical_and(near, allowed);
+    if (tolerance.equal_nan) near = logical_or(near, logical_and(isnan(a), isnan(b)));
+    return logical_or(near, eq(a, b));
+  });
 }
 
 }  // namespace tensorlane

@@ -10,15 +10,17 @@
 #include "kernels/kernel.h"
 #include "kernels/ramp.h"
 #include "ops/assign.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
 
 Tensor allocate(const Dims& shape, DType fallback, const CreationOptions& options) {
-  count_elements(shape);  // Refuses a shape whose strides would overflow.
+  check_shape(shape);
   const Dims strides =
       format_strides(shape, options.memory_format.value_or(MemoryFormat::kContiguous));
-  const Device device = options.device.value_or(Device::cpu()).require_usable();
+  const Device device =
+      has_symbols(shape) ? Device::meta() : options.device.value_or(Device::cpu()).require_usable();
   return Tensor::allocate(shape, strides, {options.dtype.value_or(fallback)}, device);
 }
 

@@ -1,6 +1,7 @@
 #include "ops/destination.h"
 
 #include "base/error.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 
@@ -23,7 +24,7 @@ void require_target(const Tensor& target, const Dims& shape, DType dtype, Device
     type_error({"cannot store a ", dtype, " result in a target of ", target.dtype(),
                 "; convert the target with to(tl.", dtype, ")"});
   }
-  if (target.shape() != shape) {
+  if (target.shape() != shape && !may_be_equal(target.shape(), shape)) {
     range_error({"the result has the shape ", shape, ", but the target has ", target.shape()});
   }
   if (target.device() != device && (device.is_meta() || !shape.empty())) {

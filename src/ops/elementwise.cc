@@ -5,7 +5,10 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "exec/copy.h"
+#include "exec/fusion.h"
 #include "exec/lowering.h"
+#include "exec/recording.h"
+#include "ops/tracer.h"
 
 namespace tensorlane {
 namespace {
@@ -41,16 +44,21 @@ Placement place(std::span<const Operand> operands) {
   return placement;
 }
 
-Tensor allocate_result(const Placement& placement, ValueType type,
-                       std::span<const Operand> operands) {
-  if (placement.all_contiguous) return Tensor::allocate(placement.shape, type, placement.device);
-  count_elements(placement.shape);  // Refuses a shape whose strides would overflow.
+Dims result_strides(const Placement& placement, std::span<const Operand> operands) {
+  check_shape(placement.shape);
+  if (placement.all_contiguous) return contiguous_strides(placement.shape);
   InlineVector<const Layout*, kMaxArity> layouts;
   for (const Operand& operand : operands) {
     if (const Tensor* tensor = operand.tensor()) layouts.push_back(&tensor->layout());
   }
-  const Dims strides = dense_strides_like(placement.shape, layouts);
-  return Tensor::allocate(placement.shape, strides, type, placement.device);
+  return dense_strides_like(placement.shape, layouts);
+}
+
+Tensor allocate_result(const Placement& placement, ValueType type,
+                       std::span<const Operand> operands) {
+  if (placement.all_contiguous) return Tensor::allocate(placement.shape, type, placement.device);
+  return Tensor::allocate(placement.shape, result_strides(placement, operands), type,
+                          placement.device);
 }
 
 /// Runs the op as one call of its kernel, if the operands are spans or single values that need
@@ -69,7 +77,9 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
     const DType dtype = is_condition ? DType::kBool : operating;
     if (const Tensor* tensor = call.operands[i].tensor()) {
       const bool is_span = tensor->is_contiguous() && tensor->numel() == target.numel();
-      if (!is_span || tensor->dtype() != dtype || clobbers(target, *tensor)) return false;
+      if (!is_span || tensor->dtype() != dtype || tensor->storage().recipe() != nullptr)
+        return false;
+      if (clobbers(target, *tensor)) return false;
       sources[i] = {tensor->data(), itemsize(dtype)};
     } else {
       constants[i].assign(*call.operands[i].scalar(), dtype);
@@ -86,9 +96,10 @@ bool is_worth_casting_first(const Tensor& operand, const Tensor& target,
                             const ElementwiseCall& call) {
   constexpr int64_t kLarge = 4096;
   const DType operating = call.typing.operating;
-  return target.numel() >= kLarge && operand.numel() <= target.numel() / 8 &&
-         kind(operating) >= Kind::kFloat && info(call.op).operating != OperatingRule::kCompared &&
-         operand.dtype() != operating && operand.dtype() != DType::kBool;
+  return target.numel() >= kLarge && operand.storage().recipe() == nullptr &&
+         operand.numel() <= target.numel() / 8 && kind(operating) >= Kind::kFloat &&
+         info(call.op).operating != OperatingRule::kCompared && operand.dtype() != operating &&
+         operand.dtype() != DType::kBool;
 }
 
 Value add_to(Program& program, Value value, DType natural, const Tensor& target) {
@@ -103,18 +114,24 @@ Value add_to(Program& program, Value value, DType natural, const Tensor& target)
 // Kept out of line, so that small ops do not pay for its stack frame.
 [[gnu::noinline]] void run_program(const ElementwiseCall& call, const Tensor& target,
                                    const Destination& destination) {
-  Program program;
+  // Recorded ops that read the target get their copies first, so that none of them overlaps it.
+  target.mutable_data();
   std::array<Tensor, kMaxArity> copies;
-  std::array<Value, kMaxArity> values{};
-  for (size_t i = 0; i < call.operands.size(); ++i) {
-    const Tensor* tensor = call.operands[i].tensor();
+  InlineVector<Operand, kMaxArity> operands(call.operands);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Tensor* const tensor = operands[i].tensor();
     if (tensor == nullptr) continue;
     const bool casts_first = is_worth_casting_first(*tensor, target, call);
-    if (casts_first || clobbers(target, *tensor)) {
-      copies[i] = compact_copy(*tensor, casts_first ? call.typing.operating : tensor->dtype());
-      tensor = &copies[i];
-    }
-    values[i] = program.input(*tensor);
+    if (!casts_first && !clobbers(target, *tensor)) continue;
+    copies[i] = compact_copy(*tensor, casts_first ? call.typing.operating : tensor->dtype());
+    operands[i] = copies[i];
+  }
+  survey(operands, target.numel());
+
+  Program program;
+  std::array<Value, kMaxArity> values{};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (const Tensor* tensor = operands[i].tensor()) values[i] = fuse(program, *tensor);
   }
   Value value = lower(program, call, values);
 
@@ -140,6 +157,25 @@ std::optional<Scalar> bare_product(const Operand& other, const Scalar& alpha) {
   return is_bare_integer(product) ? std::optional(product) : std::nullopt;
 }
 
+bool is_worth_recording(const ElementwiseCall& call, const Placement& placement) {
+  return placement.device.is_cpu() &&
+         should_record(count_elements(placement.shape), call.operands) && !may_fail(call);
+}
+
+Tensor run_now(const ElementwiseCall& call, const Placement& placement,
+               const Destination& destination) {
+  const Tensor* const target = destination.target();
+  Tensor result =
+      target != nullptr ? *target : allocate_result(placement, call.typing.result, call.operands);
+  if (!result.has_data()) {
+    if (Tracer* tracer = Tracer::current())
+      tracer->add_elementwise(call, result, destination.accumulate != nullptr);
+  } else if (destination.accumulate != nullptr || !try_single_kernel(call, result)) {
+    run_program(call, result, destination);
+  }
+  return result;
+}
+
 Tensor run_elementwise(Op op, std::span<const Operand> operands,
                        const ElementwiseOptions& options) {
   const Destination& destination = options.destination;
@@ -154,12 +190,10 @@ Tensor run_elementwise(Op op, std::span<const Operand> operands,
   const Tensor* const target = destination.target();
   if (target != nullptr) require_target(*target, placement.shape, typing.natural, placement.device);
 
-  Tensor result = target != nullptr ? *target : allocate_result(placement, typing.result, operands);
-  if (result.has_data() &&
-      (destination.accumulate != nullptr || !try_single_kernel(call, result))) {
-    run_program(call, result, destination);
+  if (is_recording() && target == nullptr && is_worth_recording(call, placement)) {
+    return record_op(call, {placement.shape, result_strides(placement, operands)});
   }
-  return result;
+  return run_now(call, placement, destination);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "ops/elementwise.h"
 #include "ops/gather.h"
 #include "ops/views.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
@@ -37,6 +38,11 @@ std::optional<int64_t> parse_bound(std::string_view field, std::string_view text
 
 void push_slice(Layout& layout, const Slice& slice, int64_t size, int64_t stride) {
   if (slice.step == 0) range_error({"a slice's step cannot be 0"});
+  if (is_symbol(size)) {
+    const bool is_whole = !slice.stop && (slice.step == 1 ? slice.start.value_or(0) == 0
+                                                          : slice.step == -1 && !slice.start);
+    return layout.push_dim(is_whole ? size : kUnknownSize, 0);
+  }
   const bool forward = slice.step > 0;
   const int64_t lowest = forward ? 0 : -1;
   const int64_t highest = forward ? size : size - 1;

@@ -9,6 +9,7 @@
 #include "ops/gather.h"
 #include "ops/views.h"
 #include "schema/typing.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
@@ -87,7 +88,7 @@ Tensor sorted(const Tensor& input, int64_t dim, bool descending) {
 
 ValuesAndIndices topk(const Tensor& input, int64_t count, int64_t dim, bool largest) {
   const Along along(input, dim);
-  if (count < 0 || count > along.length())
+  if (count < 0 || (count > along.length() && !is_symbol(along.length())))
     range_error({"k must be 0 to ", along.length(), ", got ", count});
   if (!input.has_data() || count == 0) return along.unfilled(count);
   if (count == along.length()) return sort(input, dim, largest);

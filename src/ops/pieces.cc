@@ -11,9 +11,15 @@
 #include "ops/elementwise.h"
 #include "ops/to.h"
 #include "ops/views.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
+
+/// The number of pieces depends on it, so it cannot be a symbol.
+int64_t known_size(const Tensor& input, int64_t dim) {
+  return count_elements({input.shape()[existing_dim(input, dim)]});
+}
 
 std::vector<Tensor> room_for(int64_t count) {
   if (count > kMaxPieces)
@@ -36,7 +42,7 @@ Tensor allocate_joined(std::span<const Tensor> inputs, const Dims& shape) {
           {"expected tensors on one device, got ", inputs[0].device(), " and ", input.device()});
     }
   }
-  count_elements(shape);  // Refuses a shape whose strides would overflow.
+  check_shape(shape);
   const Dims strides = format_strides(
       shape, channels_last ? MemoryFormat::kChannelsLast : MemoryFormat::kContiguous);
   return Tensor::allocate(shape, strides, promotion.result(), inputs[0].device());
@@ -98,7 +104,7 @@ Tensor triangle(const Tensor& input, int64_t limit, bool keeps_below) {
 }  // namespace
 
 std::vector<Tensor> split(const Tensor& input, int64_t size, int64_t dim) {
-  const int64_t total = input.shape()[existing_dim(input, dim)];
+  const int64_t total = known_size(input, dim);
   if (size < 0 || (size == 0 && total != 0))
     range_error({"cannot split ", total, " elements into pieces of ", size});
   if (total == 0) return {input};
@@ -111,7 +117,7 @@ std::vector<Tensor> split(const Tensor& input, int64_t size, int64_t dim) {
 
 std::vector<Tensor> split_with_sizes(const Tensor& input, std::span<const int64_t> sizes,
                                      int64_t dim) {
-  const int64_t total = input.shape()[existing_dim(input, dim)];
+  const int64_t total = known_size(input, dim);
   std::vector<Tensor> pieces = room_for(static_cast<int64_t>(sizes.size()));
   int64_t start = 0;
   for (const int64_t size : sizes) {
@@ -125,7 +131,7 @@ std::vector<Tensor> split_with_sizes(const Tensor& input, std::span<const int64_
 
 std::vector<Tensor> chunk(const Tensor& input, int64_t chunks, int64_t dim) {
   if (chunks <= 0) range_error({"chunks must be positive, got ", chunks});
-  const int64_t total = input.shape()[existing_dim(input, dim)];
+  const int64_t total = known_size(input, dim);
   if (total != 0) return split(input, divide_rounding_up(total, chunks), dim);
   std::vector<Tensor> pieces = room_for(chunks);
   while (static_cast<int64_t>(pieces.size()) < chunks) pieces.push_back(input);
@@ -133,7 +139,7 @@ std::vector<Tensor> chunk(const Tensor& input, int64_t chunks, int64_t dim) {
 }
 
 std::vector<Tensor> unbind(const Tensor& input, int64_t dim) {
-  const int64_t total = input.shape()[existing_dim(input, dim)];
+  const int64_t total = known_size(input, dim);
   std::vector<Tensor> pieces = room_for(total);
   for (int64_t index = 0; index < total; ++index) pieces.push_back(select(input, dim, index));
   return pieces;
@@ -171,9 +177,11 @@ Tensor cat(std::span<const Tensor> inputs, int64_t dim) {
   for (const Tensor& input : inputs) {
     if (!counts(input)) continue;
     if (input.rank() == shape.size()) shape[at] = input.shape()[at];
-    if (input.shape() != shape)
+    if (!may_be_equal(input.shape(), shape))
       range_error({"cannot join ", first.shape(), " and ", input.shape(), " along dim ", at});
-    total = checked_add(total, shape[at]);
+    total = total == 0                                 ? shape[at]
+            : is_symbol(total) || is_symbol(shape[at]) ? kUnknownSize
+                                                       : checked_add(total, shape[at]);
   }
   shape[at] = total;
 
@@ -190,7 +198,7 @@ Tensor cat(std::span<const Tensor> inputs, int64_t dim) {
 Tensor stack(std::span<const Tensor> inputs, int64_t dim) {
   require_inputs(inputs);
   for (const Tensor& input : inputs) {
-    if (input.shape() != inputs[0].shape())
+    if (!may_be_equal(input.shape(), inputs[0].shape()))
       range_error({"cannot stack ", inputs[0].shape(), " with ", input.shape()});
   }
   Dims shape = unsqueeze(inputs[0], dim).shape();

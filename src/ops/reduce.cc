@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "exec/copy.h"
+#include "exec/recording.h"
 #include "ops/elementwise.h"
 #include "ops/reduction.h"
 #include "ops/to.h"
@@ -16,26 +18,30 @@ using Value = Program::Value;
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Tensor sum_or_product(Fold fold, const Tensor& input, const ReduceOptions& options) {
+template <Fold kFold>
+Tensor sum_or_product(const Tensor& input, const ReduceOptions& options) {
   const Reduction reduction(input, options);
   const DType dtype = options.dtype.value_or(sum_dtype(input.dtype()));
-  if (!reduction.has_data()) return reduction.constant(fold == Fold::kProduct, dtype);
-  return reduction.finish(reduction.fold(fold, reduction.dtype()), dtype);
+  if (!reduction.has_data()) return reduction.constant(kFold == Fold::kProduct, dtype);
+  return reduction.finish(reduction.fold(kFold, reduction.dtype()), dtype);
 }
 
-Tensor extreme(Fold fold, const Tensor& input, const ReduceOptions& options) {
+template <Fold kFold>
+Tensor extreme(const Tensor& input, const ReduceOptions& options) {
   const Reduction reduction(input, options);
   const DType dtype = reduction.dtype();
   require_class(dtype, TypeClass::kOrd, Bools::kTakesBool);
   reduction.require_elements();
   if (!reduction.has_data()) return reduction.constant(0, dtype);
-  return reduction.finish(reduction.fold(fold, dtype), dtype);
+  return reduction.finish(reduction.fold(kFold, dtype), dtype);
 }
 
-Tensor fold_truth(Fold fold, DType dtype, const Tensor& input, const ReduceOptions& options) {
+template <Fold kFold>
+Tensor fold_truth(const Tensor& input, const ReduceOptions& options) {
+  const DType dtype = kFold == Fold::kSum ? default_int() : DType::kBool;
   const Reduction reduction(input, options);
-  if (!reduction.has_data()) return reduction.constant(fold == Fold::kMin, dtype);
-  return reduction.finish(reduction.fold(fold, DType::kBool), dtype);
+  if (!reduction.has_data()) return reduction.constant(kFold == Fold::kMin, dtype);
+  return reduction.finish(reduction.fold(kFold, DType::kBool), dtype);
 }
 
 /// The means, in float32 for a half float. Integers whose sum cannot overflow are summed exactly.
@@ -47,10 +53,20 @@ Tensor wide_mean(const Reduction& reduction) {
   return div(sums, count, {.dtype = is_exact ? DType::kFloat64 : sums.dtype()});
 }
 
+Tensor mean_now(const Tensor& input, const ReduceOptions& options) {
+  if (options.dtype) require_class(*options.dtype, TypeClass::kInexact);
+  const Reduction reduction(input, options);
+  const DType dtype = float_valued(reduction.dtype());
+  if (!reduction.has_data()) return reduction.constant(kNaN, dtype);
+  return reduction.finish(wide_mean(reduction), dtype);
+}
+
 /// The variances, in the compute dtype.
 Tensor wide_variance(const Reduction& reduction, double correction) {
   const DType dtype = compute_dtype(float_valued(reduction.dtype()));
   const auto count = static_cast<double>(reduction.count());
+  const Recording eager(false);
+  reduction.store_input();
   const Tensor means = wide_mean(reduction);
 
   // The mean is rounded, so the deviations do not quite sum to zero. What they do sum to corrects
@@ -74,42 +90,57 @@ Tensor wide_variance(const Reduction& reduction, double correction) {
              std::max(count - correction, 0.0));
 }
 
+using Reduce = Tensor (*)(const Tensor&, const ReduceOptions&);
+
+/// Records a reduction of a recorded tensor. By the time that it runs, it is known whether other
+/// ops read that tensor too, and so whether it should be stored.
+Tensor run_or_record(const Tensor& input, const ReduceOptions& options, Reduce reduce) {
+  const Operand operand = input;
+  const bool records = input.storage().recipe() != nullptr &&
+                       options.destination.target() == nullptr &&
+                       should_record(input.numel(), {&operand, 1});
+  if (!records) return reduce(input, options);
+  const Tensor like =
+      reduce(Tensor::allocate(input.shape(), input.type(), Device::meta()), options);
+  // The default int may have changed by then.
+  return record_pass(input, like.type(), like.shape(),
+                     [reduce, options, dtype = like.dtype()](const Tensor& ready) {
+                       return contiguous_as(reduce(ready, options), dtype);
+                     });
+}
+
 }  // namespace
 
 Tensor sum(const Tensor& input, const ReduceOptions& options) {
-  return sum_or_product(Fold::kSum, input, options);
+  return run_or_record(input, options, sum_or_product<Fold::kSum>);
 }
 
 Tensor prod(const Tensor& input, const ReduceOptions& options) {
-  return sum_or_product(Fold::kProduct, input, options);
+  return run_or_record(input, options, sum_or_product<Fold::kProduct>);
 }
 
 Tensor amax(const Tensor& input, const ReduceOptions& options) {
-  return extreme(Fold::kMax, input, options);
+  return run_or_record(input, options, extreme<Fold::kMax>);
 }
 
 Tensor amin(const Tensor& input, const ReduceOptions& options) {
-  return extreme(Fold::kMin, input, options);
+  return run_or_record(input, options, extreme<Fold::kMin>);
 }
 
 Tensor all(const Tensor& input, const ReduceOptions& options) {
-  return fold_truth(Fold::kMin, DType::kBool, input, options);
+  return run_or_record(input, options, fold_truth<Fold::kMin>);
 }
 
 Tensor any(const Tensor& input, const ReduceOptions& options) {
-  return fold_truth(Fold::kMax, DType::kBool, input, options);
+  return run_or_record(input, options, fold_truth<Fold::kMax>);
 }
 
 Tensor count_nonzero(const Tensor& input, const ReduceOptions& options) {
-  return fold_truth(Fold::kSum, default_int(), input, options);
+  return run_or_record(input, options, fold_truth<Fold::kSum>);
 }
 
 Tensor mean(const Tensor& input, const ReduceOptions& options) {
-  if (options.dtype) require_class(*options.dtype, TypeClass::kInexact);
-  const Reduction reduction(input, options);
-  const DType dtype = float_valued(reduction.dtype());
-  if (!reduction.has_data()) return reduction.constant(kNaN, dtype);
-  return reduction.finish(wide_mean(reduction), dtype);
+  return run_or_record(input, options, mean_now);
 }
 
 Tensor variance(const Tensor& input, double correction, const ReduceOptions& options) {
@@ -132,6 +163,8 @@ Tensor logsumexp(const Tensor& input, const ReduceOptions& options) {
   if (!reduction.has_data()) return reduction.constant(-kInfinity, dtype);
 
   // The largest real part is taken out, unless it is infinite and would turn the sum into NaN.
+  const Recording eager(false);
+  reduction.store_input();
   const DType wide = compute_dtype(dtype);
   const Tensor largest = reduction.fold(Fold::kMax, real_dtype(wide));
   const Tensor shift = where(isfinite(largest), largest, 0);

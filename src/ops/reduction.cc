@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "exec/copy.h"
+#include "exec/fusion.h"
 #include "ops/elementwise.h"
 
 namespace tensorlane {
@@ -16,7 +17,9 @@ void Reduction::require_elements() const {
 }
 
 Program::Value Reduction::load(Program& program, DType as) const {
-  return program.cast(program.cast(program.input(input_), dtype()), as);
+  const Operand operand = input_;
+  survey({&operand, 1}, input_.numel());
+  return program.cast(program.cast(fuse(program, input_), dtype()), as);
 }
 
 Tensor Reduction::fold(Program& program, Program::Value value, Fold fold,

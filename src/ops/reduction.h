@@ -24,6 +24,9 @@ class Reduction {
   /// Throws if each result would combine no elements.
   void require_elements() const;
 
+  /// Computes a recorded input, for an op that will read it more than once.
+  void store_input() const { input_.data(); }
+
   /// Adds the input to a program, cast to `dtype()` and then to `as`.
   Program::Value load(Program& program, DType as) const;
 

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "exec/copy.h"
+#include "exec/recording.h"
+#include "ops/tracer.h"
 
 namespace tensorlane {
 namespace {
@@ -90,6 +92,16 @@ DType python_dtype(Kind kind) {
   return kWidest[static_cast<size_t>(kind)];
 }
 
+Tensor copy_or_record(const Tensor& input, ValueType type, MemoryFormat format) {
+  const Operand operand = input;
+  if (input.has_data() && should_record(input.numel(), {&operand, 1})) {
+    return record_copy(input, type, {input.shape(), copy_strides(input.layout(), format)});
+  }
+  Tensor copy = copy_as(input, type, format);
+  if (Tracer* tracer = Tracer::current()) tracer->add_copy(input, copy);
+  return copy;
+}
+
 }  // namespace
 
 Conversion parse_to(const Arguments& arguments, CopySlot copy_slot) {
@@ -123,7 +135,9 @@ Conversion parse_to(const Arguments& arguments, CopySlot copy_slot) {
 }
 
 Tensor to(const Tensor& input, const Conversion& conversion) {
-  const Device device = conversion.device ? conversion.device->require_usable() : input.device();
+  Device device = conversion.device ? conversion.device->require_usable() : input.device();
+  // In a trace, meta stands for any device.
+  if (input.is_meta() && Tracer::current() != nullptr) device = input.device();
   const ValueType type = conversion.dtype ? ValueType{*conversion.dtype} : input.type();
   const MemoryFormat format = conversion.memory_format.value_or(MemoryFormat::kPreserve);
   const bool has_format =
@@ -131,13 +145,13 @@ Tensor to(const Tensor& input, const Conversion& conversion) {
   if (!conversion.copy && has_format && type == input.type() && device == input.device()) {
     return input;
   }
-  if (device == input.device()) return copy_as(input, type, format);
+  if (device == input.device()) return copy_or_record(input, type, format);
   if (input.is_meta()) state_error({"cannot move a tensor from meta to cpu: it has no data"});
   return Tensor::allocate(input.shape(), copy_strides(input.layout(), format), type, device);
 }
 
 Tensor with_type(const Tensor& input, ValueType type) {
-  return input.type() == type ? input : copy_as(input, type);
+  return input.type() == type ? input : copy_or_record(input, type, MemoryFormat::kPreserve);
 }
 
 Tensor contiguous(const Tensor& input, MemoryFormat format) {
@@ -148,7 +162,7 @@ Tensor contiguous(const Tensor& input, MemoryFormat format) {
 }
 
 Tensor clone(const Tensor& input, MemoryFormat format) {
-  return copy_as(input, input.type(), format);
+  return copy_or_record(input, input.type(), format);
 }
 
 }  // namespace tensorlane

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "exec/copy.h"
+#include "ops/to.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
@@ -28,15 +29,21 @@ Dims with_sizes(const Dims& shape, size_t first, size_t end, const Dims& sizes) 
 }  // namespace
 
 Tensor view(const Tensor& input, const Dims& shape) {
+  if (input.is_symbolic() || (input.is_meta() && has_symbols(shape))) {
+    const Dims resolved = resolve_symbolic(shape, input.shape());
+    check_shape(resolved);
+    return input.with_layout({resolved, contiguous_strides(resolved)});
+  }
   if (auto viewed = try_view(input, resolve_shape(shape, input.numel()))) return std::move(*viewed);
   range_error({"cannot view the shape ", input.shape(), " with the strides ", input.strides(),
                " as ", shape, "; reshape() copies where it must"});
 }
 
 Tensor reshape(const Tensor& input, const Dims& shape) {
+  if (input.is_symbolic() || has_symbols(shape)) return view(input, shape);
   const Dims resolved = resolve_shape(shape, input.numel());
   if (auto viewed = try_view(input, resolved)) return std::move(*viewed);
-  return view(copy_as(input, input.type(), MemoryFormat::kContiguous), resolved);
+  return view(clone(input, MemoryFormat::kContiguous), resolved);
 }
 
 Tensor permute(const Tensor& input, const Dims& dims) {
@@ -78,6 +85,8 @@ Tensor squeeze(const Tensor& input, const std::optional<Dims>& dims) {
   Layout layout = input.layout();
   for (size_t dim = input.rank(); dim-- > 0;) {
     const bool wanted = !dims || chosen.contains(static_cast<int64_t>(dim));
+    if (wanted && is_symbol(layout.shape[dim]))
+      range_error({"cannot tell whether the symbolic dim ", dim, " of ", input.shape(), " is 1"});
     if (wanted && layout.shape[dim] == 1) layout.erase_dim(dim);
   }
   return input.with_layout(layout);
@@ -101,7 +110,7 @@ Tensor expand(const Tensor& input, const Dims& shape) {
   for (size_t dim = 0; dim < input.rank(); ++dim) {
     const int64_t size = input.shape()[dim];
     const int64_t wanted = shape[leading + dim] == -1 ? size : shape[leading + dim];
-    if (wanted != size && size != 1) refuse();
+    if (size != 1 && !may_be_equal(wanted, size)) refuse();
     layout.push_dim(wanted, wanted == size ? input.strides()[dim] : 0);
   }
   return input.with_layout(layout);
@@ -117,16 +126,15 @@ Tensor flatten(const Tensor& input, int64_t first, int64_t last) {
   const size_t to = wrap_dim(last, input.rank());
   if (from > to) range_error({"startDim ", first, " comes after endDim ", last});
   if (input.rank() == 0) return reshape(input, {1});
-  const std::span<const int64_t> sizes = input.shape();
-  return reshape(input, with_sizes(input.shape(), from, to + 1,
-                                   {count_elements(Dims(sizes.subspan(from, to + 1 - from)))}));
+  const Dims merged(std::span<const int64_t>(input.shape()).subspan(from, to + 1 - from));
+  return reshape(input, with_sizes(input.shape(), from, to + 1, resolve_symbolic({-1}, merged)));
 }
 
 Tensor unflatten(const Tensor& input, int64_t dim, const Dims& sizes) {
   const size_t at = existing_dim(input, dim);
   if (sizes.empty()) range_error({"expected at least one size"});
   return view(input,
-              with_sizes(input.shape(), at, at + 1, resolve_shape(sizes, input.shape()[at])));
+              with_sizes(input.shape(), at, at + 1, resolve_symbolic(sizes, {input.shape()[at]})));
 }
 
 Tensor movedim(const Tensor& input, const Dims& source, const Dims& destination) {
@@ -148,7 +156,7 @@ Tensor narrow(const Tensor& input, int64_t dim, int64_t start, int64_t length) {
   const size_t at = existing_dim(input, dim);
   const int64_t size = input.shape()[at];
   const int64_t first = start < 0 ? start + size : start;
-  if (first < 0 || length < 0 || first + length > size) {
+  if (length < 0 || (!is_symbol(size) && (first < 0 || first + length > size))) {
     range_error({length, " elements from ", start, " do not fit dim ", at, " of size ", size});
   }
   Layout layout = input.layout();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
@@ -17,7 +18,7 @@ MatmulShape::MatmulShape(const Dims& a, const Dims& b) {
   if (a.empty() || b.empty())
     range_error({"expected at least one dim in each operand, got ", a, " and ", b});
   depth = a.back();
-  if (depth != b[b.size() > 1 ? b.size() - 2 : 0])
+  if (!may_be_equal(depth, b[b.size() > 1 ? b.size() - 2 : 0]))
     range_error({"cannot multiply ", a, " by ", b, ": the inner sizes differ"});
   rows = a.size() > 1 ? a[a.size() - 2] : 1;
   columns = b.size() > 1 ? b.back() : 1;

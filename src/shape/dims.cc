@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 
@@ -16,12 +17,24 @@ int64_t count_elements(const Dims& shape) {
   double nonzero_product = 1;
   bool empty = false;
   for (const int64_t size : shape) {
-    if (size < 0) range_error({"the shape ", shape, " has a negative size"});
+    if (size < 0) {
+      range_error({"the shape ", shape,
+                   is_symbol(size) ? " has a symbolic dim, which this op cannot take"
+                                   : " has a negative size"});
+    }
     empty |= size == 0;
     nonzero_product *= static_cast<double>(std::max<int64_t>(size, 1));
   }
   if (nonzero_product > kMaxSize) range_error({"the shape ", shape, " has too many elements"});
   return empty ? 0 : static_cast<int64_t>(nonzero_product);
+}
+
+void check_shape(const Dims& shape) {
+  Dims known;
+  for (const int64_t size : shape) {
+    if (!is_symbol(size)) known.push_back(size);
+  }
+  count_elements(known);
 }
 
 size_t wrap_dim(int64_t dim, size_t rank) {
@@ -43,6 +56,7 @@ Dims wrap_dims(const Dims& dims, size_t rank) {
 }
 
 int64_t wrap_index(int64_t index, int64_t size, size_t dim) {
+  if (is_symbol(size)) return 0;
   if (index < -size || index >= size) {
     range_error({"index ", index, " is out of range for dim ", dim, " of size ", size});
   }
@@ -55,11 +69,11 @@ Dims broadcast_shapes(const Dims& a, const Dims& b) {
   const size_t leading = result.size() - shorter.size();
   for (size_t i = 0; i < shorter.size(); ++i) {
     int64_t& size = result[leading + i];
-    if (size == 1) {
-      size = shorter[i];
-    } else if (shorter[i] != 1 && shorter[i] != size) {
-      range_error({"cannot broadcast ", a, " with ", b});
-    }
+    const int64_t other = shorter[i];
+    if (other == 1 || other == size) continue;
+    if (size != 1 && !may_be_equal(size, other)) range_error({"cannot broadcast ", a, " with ", b});
+    // A symbol that meets a number is that number or 1, and one that meets another is either.
+    if (size == 1 || is_symbol(size)) size = size != 1 && is_symbol(other) ? kUnknownSize : other;
   }
   return result;
 }
@@ -82,7 +96,11 @@ Dims resolve_shape(const Dims& shape, int64_t numel) {
 
 void append_text(std::string& text, const Dims& dims) {
   text += "[";
-  for (size_t i = 0; i < dims.size(); ++i) append_text(text, {i == 0 ? "" : ", ", dims[i]});
+  for (size_t i = 0; i < dims.size(); ++i) {
+    text += i == 0 ? "" : ", ";
+    is_symbol(dims[i]) ? append_text(text, name_of_symbol(dims[i]).value_or("?"))
+                       : append_text(text, dims[i]);
+  }
   text += "]";
 }
 

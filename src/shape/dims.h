@@ -18,6 +18,9 @@ void require_rank(size_t rank);
 /// The number of elements. Throws on a negative size, or if the product is too large.
 int64_t count_elements(const Dims& shape);
 
+/// Throws as `count_elements` does, but lets symbols pass. After it, no stride overflows.
+void check_shape(const Dims& shape);
+
 /// Turns a dim that may count from the end into an index. A 0-d tensor takes 0 and -1.
 size_t wrap_dim(int64_t dim, size_t rank);
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 namespace {
@@ -146,6 +147,7 @@ bool is_contiguous(const Layout& layout) {
   int64_t expected = 1;
   bool in_order = true;
   for (size_t dim = layout.rank(); dim-- > 0;) {
+    if (is_symbol(layout.shape[dim])) return true;
     in_order &= layout.shape[dim] == 1 || layout.strides[dim] == expected;
     expected *= layout.shape[dim];
   }

@@ -16,6 +16,9 @@ constexpr size_t kLargeBytes = size_t{16} << 10;
 constexpr uint64_t kMaxBytes = SIZE_MAX - (size_t{1} << 20);
 
 ReclaimHook reclaim = nullptr;
+StorageHook before_write = nullptr;
+StorageHook on_computed = nullptr;
+size_t orphaned = 0;
 
 [[noreturn]] void out_of_memory(int64_t bytes) {
   range_error({"out of memory: cannot allocate ", bytes, " bytes",
@@ -25,6 +28,10 @@ ReclaimHook reclaim = nullptr;
 }  // namespace
 
 void set_reclaim_hook(ReclaimHook hook) { reclaim = hook; }
+
+void set_write_hook(StorageHook hook) { before_write = hook; }
+
+void set_computed_hook(StorageHook hook) { on_computed = hook; }
 
 Storage::Storage(int64_t bytes) {
   if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
@@ -44,8 +51,40 @@ Storage::Storage(int64_t bytes) {
   block_ = new (memory) Block{{1}, size, after_header + (kCacheLine - misalignment)};
 }
 
+Storage::Storage(int64_t bytes, std::unique_ptr<Recipe> recipe) : Storage(0) {
+  if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
+  block_->bytes = static_cast<size_t>(bytes);
+  block_->recipe = recipe.release();
+}
+
+size_t Storage::orphaned_bytes() { return orphaned; }
+
+void Storage::compute() const {
+  Storage result = block_->recipe->run();
+  block_->data = result.data();
+  block_->computed = std::exchange(result.block_, nullptr);
+  delete std::exchange(block_->recipe, nullptr);
+  if (on_computed != nullptr) on_computed(*this);
+}
+
+void Storage::settle() const {
+  data();
+  if (block_->readers != 0) before_write(*this);
+}
+
 void Storage::release() {
-  if (block_->references.fetch_sub(1, std::memory_order_acq_rel) == 1) std::free(block_);
+  const uint32_t left = block_->references.fetch_sub(1, std::memory_order_acq_rel) - 1;
+  if (left != 0) {
+    if (left != block_->readers || block_->recipe != nullptr || block_->is_orphaned) return;
+    block_->is_orphaned = true;
+    orphaned += block_->bytes;
+    return;
+  }
+  if (block_->is_orphaned) orphaned -= block_->bytes;
+  delete block_->recipe;
+  Storage computed;
+  computed.block_ = block_->computed;
+  std::free(block_);
 }
 
 }  // namespace tensorlane

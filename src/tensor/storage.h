@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace tensorlane {
@@ -12,6 +13,25 @@ namespace tensorlane {
 using ReclaimHook = bool (*)(size_t bytes, bool failed);
 void set_reclaim_hook(ReclaimHook hook);
 
+class Storage;
+
+/// How to compute a storage whose bytes have not been needed yet.
+class Recipe {
+ public:
+  virtual ~Recipe() = default;
+
+  /// Returns another storage, which holds the bytes.
+  virtual Storage run() = 0;
+};
+
+using StorageHook = void (*)(const Storage& storage);
+
+/// Called before a write to a storage that recipes read. It must take those readers away.
+void set_write_hook(StorageHook hook);
+
+/// Tells the host that a storage's recipe has run, so that the storage now takes up memory.
+void set_computed_hook(StorageHook hook);
+
 /// A shared reference to a block of bytes, which is padded so that kernels may read past its end.
 class Storage {
  public:
@@ -19,6 +39,9 @@ class Storage {
 
   /// The bytes are not initialized. Throws a range error if there is no room for them.
   explicit Storage(int64_t bytes);
+
+  /// The bytes are computed when they are first needed.
+  Storage(int64_t bytes, std::unique_ptr<Recipe> recipe);
 
   Storage(const Storage& other) : block_(other.block_) {
     if (block_ != nullptr) block_->references.fetch_add(1, std::memory_order_relaxed);
@@ -32,8 +55,28 @@ class Storage {
     if (block_ != nullptr) release();
   }
 
-  std::byte* data() const { return block_->data; }
+  std::byte* data() const {
+    if (block_->recipe != nullptr) compute();
+    return block_->data;
+  }
   size_t bytes() const { return block_->bytes; }
+
+  /// The same for all references to one block, while it lives.
+  uintptr_t id() const { return reinterpret_cast<uintptr_t>(block_); }
+
+  /// Null once the bytes are there.
+  Recipe* recipe() const { return block_->recipe; }
+
+  /// A recipe that holds a reference declares it, so that no later write changes what it reads.
+  uint32_t readers() const { return block_->readers; }
+  void add_reader() const { ++block_->readers; }
+  void remove_reader() const { --block_->readers; }
+  void prepare_for_write() const {
+    if (block_->recipe != nullptr || block_->readers != 0) settle();
+  }
+
+  /// The bytes that only recipes keep alive.
+  static size_t orphaned_bytes();
 
   /// Whether both refer to the same block.
   bool operator==(const Storage&) const = default;
@@ -43,8 +86,14 @@ class Storage {
     std::atomic<uint32_t> references;
     size_t bytes;
     std::byte* data;
+    Recipe* recipe = nullptr;
+    Block* computed = nullptr;  // Holds the bytes that the recipe made.
+    uint32_t readers = 0;
+    bool is_orphaned = false;
   };
 
+  void compute() const;
+  void settle() const;
   void release();
 
   Block* block_ = nullptr;

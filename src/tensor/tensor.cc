@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "shape/symbols.h"
 
 namespace tensorlane {
 
@@ -14,6 +15,12 @@ Tensor::Tensor(Storage storage, const Layout& layout, ValueType type, Device dev
 }
 
 void Tensor::count_and_check() {
+  if (is_meta() && has_symbols(shape())) {
+    check_shape(shape());
+    numel_ = kUnknownSize;
+    layout_.strides = Dims(rank(), 0);
+    return;
+  }
   numel_ = count_elements(shape());
   if (numel_ > kMaxCpuElements && !is_meta()) {
     range_error({"a cpu tensor has at most ", kMaxCpuElements, " elements, but the shape ", shape(),
@@ -27,7 +34,7 @@ Tensor Tensor::allocate(const Dims& shape, ValueType type, Device device) {
   tensor.device_ = device;
   tensor.layout_.shape = shape;
   tensor.count_and_check();
-  tensor.layout_.strides = contiguous_strides(shape);
+  if (!tensor.is_symbolic()) tensor.layout_.strides = contiguous_strides(shape);
   tensor.storage_ = Storage(tensor.is_meta() ? 0 : tensor.nbytes());
   return tensor;
 }

@@ -43,6 +43,10 @@ class Tensor {
   Device device() const { return device_; }
   bool is_meta() const { return device_.is_meta(); }
 
+  /// Whether some size is a symbol. Such a tensor is on `meta`, and has no strides or element
+  /// count.
+  bool is_symbolic() const { return numel_ < 0; }
+
   /// Whether there is anything to compute: the tensor is on the cpu and not empty.
   bool has_data() const { return !is_meta() && numel_ != 0; }
 
@@ -50,7 +54,10 @@ class Tensor {
 
   /// The address of the first element, for reading or for writing. Both throw on `meta`.
   const std::byte* data() const { return address(); }
-  std::byte* mutable_data() const { return address(); }
+  std::byte* mutable_data() const {
+    storage_.prepare_for_write();
+    return address();
+  }
 
   template <class T>
   const T* data_as() const {

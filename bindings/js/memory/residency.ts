@@ -1,5 +1,6 @@
 // Moves tensors between the wasm heap and ordinary JavaScript memory. The runtime refers only to
 // what is resident, so the collector frees whatever has been evicted and dropped, even mid-loop.
+import { isRecording } from "../compile.js";
 import { core, type NativeTensor, storageAddress } from "../core.js";
 import {
   dropSpares,
@@ -34,6 +35,8 @@ class Storage extends Entry {
   saved: Uint8Array | number[] | null = null;
   /** The handles that have not been released, resident or not. */
   handles = 0;
+  /** Nonzero while it is only recorded. It then takes up no memory, and is in no pool. */
+  pendingId = 0;
   readonly pool: Pool<Storage>;
 
   constructor(readonly bytes: number) {
@@ -71,12 +74,25 @@ const largeStorages: Pool<Storage> = new Pool(128 * MIB, evictStorage);
 const smallStorages: Pool<Storage> = new Pool(4 * MIB, evictStorage);
 const views: Pool<View> = new Pool(2048, evictView);
 
+/** By id, in the order of their making. C++ bounds their number. */
+export const pendingStorages = new Map<number, Storage>();
+
+/** Starts to count a recorded storage, now that it has its bytes. */
+export function noteComputed(id: number): void {
+  const storage = pendingStorages.get(id);
+  if (storage === undefined) return;
+  pendingStorages.delete(id);
+  storage.pendingId = 0;
+  usage.bytes += storage.bytes;
+  storage.pool.add(storage);
+}
+
 function settleAsHome(handle: Handle, storage: Storage, native: NativeTensor): void {
   handle.native = native;
   storage.anchor = native;
   storage.home = handle;
   usage.tensors++;
-  usage.bytes += storage.bytes;
+  if (storage.pendingId === 0) usage.bytes += storage.bytes;
 }
 
 function settleAsView(handle: Handle, storage: Storage, native: NativeTensor): void {
@@ -98,8 +114,10 @@ export function adopt(native: NativeTensor, bytes: number, owners: Owners): Hand
   const storage = new Storage(bytes);
   const handle = new Handle(storage, owners);
   storage.handles = 1;
+  if (isRecording) storage.pendingId = core._pending_id(native.pointer);
   settleAsHome(handle, storage, native);
-  storage.pool.add(storage);
+  if (storage.pendingId === 0) storage.pool.add(storage);
+  else pendingStorages.set(storage.pendingId, storage);
   return handle;
 }
 
@@ -134,7 +152,7 @@ function vacate(handle: Handle, storage: Storage): void {
 function dropAnchor(storage: Storage): void {
   releaseNative(storage.anchor as NativeTensor);
   storage.anchor = null;
-  usage.bytes -= storage.bytes;
+  if (storage.pendingId === 0) usage.bytes -= storage.bytes;
 }
 
 /** Frees a handle, and its storage if it was the last. */
@@ -143,7 +161,8 @@ export function release(handle: Handle): void {
   if (handle.native !== null) vacate(handle, storage);
   handle.storage = null;
   if (--storage.handles > 0 || storage.anchor === null) return;
-  storage.pool.retire(storage);
+  if (storage.pendingId === 0) storage.pool.retire(storage);
+  else pendingStorages.delete(storage.pendingId);
   dropAnchor(storage);
 }
 
@@ -182,7 +201,7 @@ function evictStorage(storage: Storage): void {
 /** Moves an evicted handle back in. Returns false, with the error as the reply, if it cannot. */
 export function restore(handle: Handle): boolean {
   const storage = handle.storage as Storage;
-  if (storage.anchor !== null) storage.pool.touch(storage);
+  if (storage.anchor !== null && storage.pendingId === 0) storage.pool.touch(storage);
   const native = takeNative();
   if (!restoreLayout(native, handle.layout as Layout, storage.anchor, storage.bytes)) {
     releaseNative(native);
@@ -204,7 +223,7 @@ export function restore(handle: Handle): boolean {
 /** Marks a resident handle as recently used, and pins it for the current call. */
 export function touch(handle: Handle): void {
   const storage = handle.storage as Storage;
-  storage.pool.touch(storage);
+  if (storage.pendingId === 0) storage.pool.touch(storage);
   if (storage.home !== handle) views.touch(handle.view as View);
 }
 

@@ -34,11 +34,16 @@ function tensorsIn(root: unknown): Tensor[] {
  * const y = tl.scope(() => x.mul(2).add(1)); // the product is freed at once
  */
 export function scope<T>(fn: () => T): T {
-  refuseIfBlocked("scope");
   requireSyncFunction("scope", fn);
+  return runScoped("scope", fn);
+}
+
+/** @internal As `scope`, on behalf of the public function `name`. */
+export function runScoped<T>(name: string, fn: () => T): T {
+  refuseIfBlocked(name);
   const opened = openScope();
   try {
-    const result = requireSyncResult("scope", fn());
+    const result = requireSyncResult(name, fn());
     for (const tensor of tensorsIn(result)) passToParent(handleOf(tensor), opened);
     return result;
   } finally {
