@@ -140,6 +140,8 @@ void survey(std::span<const Operand> operands, int64_t numel, const Recorded* re
 }
 
 Value fuse(Program& program, const Tensor& operand) {
+  if (operand.is_meta()) operand.data();  // Refuses it.
+
   return add_view(program, operand, operand.layout());
 }
 
