@@ -26,8 +26,8 @@ await esbuild.build({
   target: "es2022",
   // Bundlers would look for the wasm file that the unused part of the glue names by URL.
   define: { "import.meta.url": '""' },
-  minifySyntax: true,
-  minifyWhitespace: true,
+  // index.ts gives the exports their names back. `keepNames` would slow down every closure.
+  minify: true,
 });
 
 rmSync(join(root, "dist/types"), { recursive: true, force: true });

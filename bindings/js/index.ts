@@ -2,6 +2,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import "./read.js";
 import "./format.js";
+import * as api from "./index.js";
+import { named } from "./op.js";
 import { seedUnpredictably } from "./random.js";
 
 export { fromBytes } from "./bytes.js";
@@ -42,5 +44,10 @@ export {
   trace,
 } from "./trace.js";
 export type * from "./types.js";
+
+// The bundle is minified, but users see these names in consoles and stack traces.
+for (const [name, value] of Object.entries(api)) {
+  if (typeof value === "function") named(name, value);
+}
 
 seedUnpredictably();

@@ -12,7 +12,7 @@ type Implementation = (args: unknown[]) => unknown;
 /** Where a method's receiver goes among the function's arguments. */
 export const NO_METHOD = -1;
 
-function named<F>(name: string, fn: F): F {
+export function named<F>(name: string, fn: F): F {
   return Object.defineProperty(fn, "name", { value: name });
 }
 
