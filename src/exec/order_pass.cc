@@ -153,7 +153,7 @@ class Shortlist {
 
   void finish(int32_t* positions) {
     keep_best();
-    std::copy_n(best_.positions, wanted_, positions);
+    for (size_t i = 0; i < wanted_; ++i) positions[i] = best_.positions[i];
   }
 
  private:

@@ -60,20 +60,6 @@ void by_elements(const IndexedTile tile, Move move) {
   }
 }
 
-/// The usual gather, in which only the offsets move along a row of the source.
-template <size_t kSize>
-void gather_spans(const IndexedTile tile) {
-  for (size_t row = 0; row < tile.rows; ++row) {
-    std::byte* const dense = tile.dense.at(row, 0);
-    std::byte* const indexed = tile.indexed.at(row, 0);
-    const std::byte* const offsets = tile.offsets.at(row, 0);
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < tile.columns; ++i) {
-      std::memcpy(dense + i * kSize, moved(indexed, offsets + i * sizeof(int32_t), kSize), kSize);
-    }
-  }
-}
-
 template <class T>
 void add_elements(const IndexedTile& tile) {
   by_elements<sizeof(T)>(tile, [](const std::byte* dense, std::byte* indexed) {
@@ -159,10 +145,7 @@ void transfer(Transfer kind, const IndexedTile& tile, DType dtype) {
   if (kind == Transfer::kScatterAdd) return add_elements(tile, dtype);
   with_itemsize(itemsize(dtype), [&](auto constant_size) {
     constexpr size_t kSize = decltype(constant_size)::value;
-    if (kind == Transfer::kGather && tile.indexed.column_stride == 0 &&
-        tile.dense.column_stride == size && tile.offsets.column_stride == sizeof(int32_t)) {
-      gather_spans<kSize>(tile);
-    } else if (kind == Transfer::kGather) {
+    if (kind == Transfer::kGather) {
       by_elements<kSize>(tile, [](std::byte* dense, const std::byte* indexed) {
         std::memcpy(dense, indexed, kSize);
       });

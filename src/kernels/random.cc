@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "kernels/bytes.h"
-#include "kernels/intrinsics.h"
 #include "kernels/math/log.h"
 #include "kernels/math/trig.h"
 
@@ -13,21 +12,6 @@ namespace tensorlane::kernels {
 namespace {
 
 using Words = Vec<uint32_t>;
-
-/// Rotating by whole bytes takes one shuffle instead of three instructions.
-template <int kBits>
-HWY_INLINE Words rotate_left(Words words) {
-  if constexpr (kBits % 8 == 0) {
-    static constexpr auto kSources = [] {
-      std::array<uint8_t, kVectorBytes> sources{};
-      for (size_t i = 0; i < kVectorBytes; ++i) sources[i] = i / 4 * 4 + (i + 4 - kBits / 8) % 4;
-      return sources;
-    }();
-    return as<uint32_t>(swizzle(as<uint8_t>(words), load_constant(kSources.data())));
-  } else {
-    return hn::RotateLeft<kBits>(words);
-  }
-}
 
 /// Two independent states, whose instructions overlap in the processor.
 struct State {
@@ -43,7 +27,7 @@ struct State {
   HWY_INLINE void mix_once() {
     for (size_t i = 0; i < 2; ++i) {
       first[i] += second[i];
-      second[i] = hn::Xor(rotate_left<kRotation>(second[i]), first[i]);
+      second[i] = hn::Xor(hn::RotateLeft<kRotation>(second[i]), first[i]);
     }
   }
 
@@ -101,7 +85,7 @@ void random_bits(std::byte* out, size_t draws, uint64_t seed, uint64_t counter) 
     const Words lower = splat(static_cast<uint32_t>(counter)) + hn::Iota(Tag<uint32_t>(), 0);
     State state = {{upper, upper}, {lower, lower + constant<4U>()}};
     state.add_key(keys[0], keys[1]);
-    HWY_UNROLL(5)
+    HWY_UNROLL(1)
     for (uint32_t group = 1; group <= 5; ++group) {
       group % 2 == 1 ? state.mix<13, 15, 26, 6>() : state.mix<17, 29, 16, 24>();
       state.add_key(keys[group], keys[group + 1] + group);

@@ -254,7 +254,7 @@ size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count
 template <class Key>
 Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
   // Each round keeps only the keys that share the wanted one's highest digit.
-  constexpr size_t kWorthSorting = 64;
+  constexpr size_t kWorthSorting = 128;
   while (count > kWorthSorting) {
     const Spread<Key> spread(keys, count);
     if (spread.top == 0) return keys[0];
@@ -275,7 +275,7 @@ Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
     count = kept;
   }
   Key few[2][kWorthSorting + kStepBytes / sizeof(Key)];
-  std::copy_n(keys, count, few[0]);
+  copy_items<Key>({few[0], nullptr}, {const_cast<Key*>(keys), nullptr}, count);
   sort_items<Key>({few[0], nullptr}, {few[1], nullptr}, count);
   return few[0][rank];
 }

@@ -51,6 +51,20 @@ int64_t integer_value(const Tensor& single) {
   return *cast(single, DType::kInt64).data_as<int64_t>();
 }
 
+/// Labels, from 0 to below their own number, are counted instead of sorted.
+std::optional<Unique> unique_by_counting(const Tensor& values) {
+  constexpr int64_t kWorthCounting = 4096;
+  const DType dtype = values.dtype();
+  if (kind(dtype) != Kind::kInteger || itemsize(dtype) > 4 || values.numel() < kWorthCounting)
+    return std::nullopt;
+  const int64_t highest = integer_value(amax(values));
+  if (highest >= values.numel() || integer_value(amin(values)) < 0) return std::nullopt;
+  const Tensor counts = zeros({highest + 1}, {default_int()});
+  scatter_into(counts, 0, values, 1, Store::kAdd);
+  const Tensor present = nonzero_positions(counts);
+  return Unique{cast(present, dtype), {}, index_select(counts, 0, present)};
+}
+
 }  // namespace
 
 Unique unique(const Tensor& input, std::optional<int64_t> dim, bool wants_inverse) {
@@ -58,6 +72,9 @@ Unique unique(const Tensor& input, std::optional<int64_t> dim, bool wants_invers
   require_data(input);
   const Tensor slices =
       dim ? movedim(input, {static_cast<int64_t>(existing_dim(input, *dim))}, {0}) : flatten(input);
+  if (!dim && !wants_inverse) {
+    if (std::optional<Unique> counted = unique_by_counting(slices)) return *counted;
+  }
   ValuesAndIndices ordered;
   if (dim) {
     ordered = sort_rows(flatten(unsqueeze(slices, 1), 1));

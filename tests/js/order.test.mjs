@@ -98,3 +98,13 @@ test("searchsorted puts NaN last", () => {
   assertTensor(sorted.searchsorted(values), [4, 1, 3, 0]);
   assertTensor(sorted.searchsorted(values, { right: true }), [6, 3, 4, 1]);
 });
+
+test("unique gives the same whether it counts or sorts", () => {
+  for (const dtype of ["uint8", "int16", "int32"]) {
+    const x = tl.randint(0, 80, [5000], { dtype }).mul(3);
+    const [values, counts] = x.unique({ returnCounts: true });
+    const sorted = x.unique({ returnInverse: true, returnCounts: true });
+    assertTensor(values, sorted[0]);
+    assertTensor(counts, sorted[2]);
+  }
+});
