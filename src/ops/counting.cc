@@ -26,6 +26,7 @@ void require_data(const Tensor& input) {
 /// Stable sorts by each column, from the last, leave the rows in lexicographic order.
 ValuesAndIndices sort_rows(const Tensor& rows) {
   Tensor order = arange(0, rows.shape()[0], 1);
+  if (rows.shape()[0] < 2) return {rows, order};
   for (int64_t column = rows.shape()[1]; column-- > 0;) {
     order = index_select(order, 0, sort(index_select(select(rows, 1, column), 0, order)).indices);
   }

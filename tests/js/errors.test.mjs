@@ -64,3 +64,8 @@ for (const [type, rows] of [
     });
   }
 }
+
+test("unique along a dim with no slices ignores how long they would be", () => {
+  const result = tl.zeros([0, 2 ** 40]).unique({ dim: 0 });
+  assert.deepEqual(result.shape, [0, 2 ** 40]);
+});
