@@ -41,6 +41,8 @@ target_link_options(
   # Phones refuse large reservations, so the heap starts small.
   -sALLOW_MEMORY_GROWTH
   -sINITIAL_HEAP=1MB
+  # js/memory/pressure.ts allows for this much beyond what was asked for.
+  -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB
   -sMAXIMUM_MEMORY=4GB
   -sSTACK_SIZE=1MB
   -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPF64,stringToUTF8,UTF8ToString)

@@ -1,21 +1,14 @@
 // The embind surface: the `Tensor` class that JavaScript pools, and the one entry for calls.
 #include <emscripten/bind.h>
-#include <emscripten/em_js.h>
 #include <emscripten/em_macros.h>
 
 #include <array>
-#include <new>
+#include <exception>
 
 #include "bindings/api.h"
 #include "bindings/tracing.h"
 #include "bindings/wire.h"
 #include "ops/elementwise.h"
-
-// clang-format off
-EM_JS(bool, reclaim_memory, (size_t bytes, bool failed), {
-  return Module["reclaim"](bytes >>> 0, failed !== 0);
-});
-// clang-format on
 
 namespace tensorlane::bindings {
 namespace {
@@ -69,10 +62,6 @@ double restore(Tensor& tensor, uintptr_t sibling, double storage_bytes) {
 
 double reserve_cells(size_t cells) {
   return guarded([&] { return address_of(request.reserve(cells)); });
-}
-
-void on_failed_allocation() {
-  if (!reclaim_memory(0, true)) throw std::bad_alloc();
 }
 
 }  // namespace
@@ -140,8 +129,6 @@ EMSCRIPTEN_KEEPALIVE double compute(const Tensor* tensor) {
 
 EMSCRIPTEN_BINDINGS(tensorlane) {
   using emscripten::function;
-  set_reclaim_hook(reclaim_memory);
-  std::set_new_handler(on_failed_allocation);
 
   emscripten::class_<Tensor>("Tensor")
       .constructor<>()

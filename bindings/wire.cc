@@ -22,7 +22,19 @@ double label_of_result(const Tensor& result) {
   return tracer != nullptr ? static_cast<double>(tracer->result_node(result) + 1) : 0;
 }
 
+/// The buffers start with this much room. One that grew later could come to lie above a large
+/// block, and split the free space for good.
+constexpr size_t kUsualCells = 256;
+constexpr size_t kUsualTensors = 32;
+
 }  // namespace
+
+Request::Request() {
+  cells_.reserve(kUsualCells);
+  arguments_.reserve(kUsualCells);
+  named_.reserve(kUsualTensors);
+  tensors_.reserve(kUsualTensors);
+}
 
 Cell* Request::reserve(size_t cells) {
   cells_.resize(cells);
@@ -107,6 +119,8 @@ void Request::replace_tensor(size_t index, const Tensor& other) {
   }
 }
 
+Reply::Reply(const Request& request) : request_(request) { clear(); }
+
 void Reply::clear() {
   constexpr size_t kKeptCapacity = 1024;
   if (cells_.capacity() > kKeptCapacity) {
@@ -115,6 +129,8 @@ void Reply::clear() {
   }
   cells_.clear();
   tensors_.clear();
+  cells_.reserve(kUsualCells);
+  tensors_.reserve(kUsualTensors);
   taken_ = 0;
 }
 

@@ -44,6 +44,8 @@ struct Cell {
 /// One call's arguments, decoded. They borrow from the cells and from this object.
 class Request {
  public:
+  Request();
+
   /// Room for the next call's cells. Growing it keeps those that are already there.
   Cell* reserve(size_t cells);
 
@@ -79,7 +81,7 @@ class Request {
 /// One call's result. New tensors wait here until JavaScript takes them, in order.
 class Reply {
  public:
-  explicit Reply(const Request& request) : request_(request) {}
+  explicit Reply(const Request& request);
 
   void clear();
   const Cell* cells() const { return cells_.data(); }

@@ -5,7 +5,8 @@ import { block, isPlainObject, refuseIfBlocked } from "./guard.js";
 import { releaseNative, takeNative } from "./memory/natives.js";
 import { dropClosedOwners, enlist, firstOwner } from "./memory/owners.js";
 import { beginCall } from "./memory/pool.js";
-import { adopt, type Handle, restore, touch, trim } from "./memory/residency.js";
+import { trim } from "./memory/pressure.js";
+import { adopt, type Handle, restore, touch } from "./memory/residency.js";
 import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
 import { exchange, throwReply } from "./wire.js";
 

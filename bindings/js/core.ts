@@ -1,14 +1,26 @@
 // The wasm module, compiled and started synchronously when the package is imported.
 import createModule from "./generated/module.js";
 import { wasmBinary } from "./wasm-text.js";
+import type { Handle } from "./memory/residency.js";
 
 /** The embind `Tensor`. Instances are pooled: a call fills one, and `_reset` empties it. */
 export interface NativeTensor {
   /** Its address as a signed 32-bit number, by which the plain exports take it. */
   pointer: number;
+  /** The resident handle that it serves. */
+  handle: Handle | null;
   restore(sibling: number, storageBytes: number): number;
   address(): number;
   delete(): void;
+}
+
+/** What C++ calls when it needs room. A result of true means that something was freed. */
+interface Pressure {
+  /** Announces a large allocation. */
+  beforeAllocation(bytes: number): void;
+  /** No free block can take a large allocation, so the heap is about to grow from `heapEnd`. */
+  beforeGrowth(bytes: number, heapEnd: number): boolean;
+  afterFailure(bytes: number): boolean;
 }
 
 interface Core {
@@ -22,8 +34,7 @@ interface Core {
   layoutAddress(): number;
   stringToUTF8(text: string, address: number, maxBytes: number): number;
   UTF8ToString(address: number, maxBytes: number): string;
-  /** Called from C++ before a large allocation and after one that failed. */
-  reclaim(bytes: number, failed: boolean): boolean;
+  pressure: Pressure;
   /** Called from C++ when a recorded storage gets its bytes. */
   computed(id: number): void;
 

@@ -10,7 +10,6 @@ namespace tensorlane {
 namespace {
 
 constexpr size_t kCacheLine = 64;
-constexpr size_t kLargeBytes = size_t{16} << 10;
 
 // Leaves room for the header, the padding and the allocator's own rounding.
 constexpr uint64_t kMaxBytes = SIZE_MAX - (size_t{1} << 20);
@@ -36,14 +35,14 @@ void set_computed_hook(StorageHook hook) { on_computed = hook; }
 Storage::Storage(int64_t bytes) {
   if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
   const auto size = static_cast<size_t>(bytes);
-  if (size >= kLargeBytes && reclaim != nullptr) reclaim(size, false);
 
   // Header and data share one allocation, aligned by hand: a freed block then fits the next
   // request of its size exactly and is reused while warm, which `aligned_alloc` would prevent.
   const size_t total = sizeof(Block) + kCacheLine + size + kernels::kStepBytes;
+  if (size >= kLargeBytes && reclaim != nullptr && !reclaim(total, false)) out_of_memory(bytes);
   void* memory = std::malloc(total);
   while (memory == nullptr) {
-    if (reclaim == nullptr || !reclaim(size, true)) out_of_memory(bytes);
+    if (reclaim == nullptr || !reclaim(total, true)) out_of_memory(bytes);
     memory = std::malloc(total);
   }
   std::byte* const after_header = static_cast<std::byte*>(memory) + sizeof(Block);

@@ -9,7 +9,7 @@
 namespace tensorlane {
 
 /// Lets the host free memory. It is called before each large allocation, and with `failed` set
-/// after one that did not succeed; it then returns whether another attempt is worth making.
+/// after one that did not succeed; it returns whether an attempt is worth making.
 using ReclaimHook = bool (*)(size_t bytes, bool failed);
 void set_reclaim_hook(ReclaimHook hook);
 
@@ -35,6 +35,9 @@ void set_computed_hook(StorageHook hook);
 /// A shared reference to a block of bytes, which is padded so that kernels may read past its end.
 class Storage {
  public:
+  /// From this size on, an allocation is announced to the reclaim hook.
+  static constexpr size_t kLargeBytes = size_t{16} << 10;
+
   Storage() = default;
 
   /// The bytes are not initialized. Throws a range error if there is no room for them.

@@ -9,6 +9,7 @@ export function takeNative(): NativeTensor {
   if (spare !== undefined) return spare;
   const native = new core.Tensor();
   native.pointer = native.address() | 0;
+  native.handle = null;
   return native;
 }
 

@@ -1,4 +1,5 @@
 // Who has to release a tensor: the program, or a scope on its behalf.
+import type { NativeTensor } from "../core.js";
 import { type Handle, release } from "./residency.js";
 
 /** A tensor's owners, newest first, in runs. The lists are immutable, so tensors can share them. */
@@ -14,24 +15,29 @@ const MIN_LIST_LIMIT = 1024;
 export class Scope {
   readonly soleOwner: Owners = { scope: this, count: 1, earlier: null };
   closed = false;
-  /** Evicted handles are dropped from here, and learn of the scope's end when next used. */
-  #handles: Handle[] = [];
+  /**
+   * Its handles are found through these, which let go of them on eviction: a list of the handles
+   * would keep their saved elements alive. An evicted one learns of the scope's end when next used.
+   */
+  #natives: NativeTensor[] = [];
   #limit = MIN_LIST_LIMIT;
 
   constructor(readonly parent: Scope | null) {}
 
-  list(handle: Handle): void {
-    if (this.#handles.length >= this.#limit) {
-      this.#handles = [...new Set(this.#handles.filter((listed) => listed.native !== null))];
-      this.#limit = Math.max(MIN_LIST_LIMIT, 2 * this.#handles.length);
+  list({ native }: Handle): void {
+    if (native === null) return;
+    if (this.#natives.length >= this.#limit) {
+      this.#natives = [...new Set(this.#natives.filter(({ handle }) => handle !== null))];
+      this.#limit = Math.max(MIN_LIST_LIMIT, 2 * this.#natives.length);
     }
-    this.#handles.push(handle);
+    this.#natives.push(native);
   }
 
   close(): void {
     this.closed = true;
-    for (const handle of this.#handles) dropClosedOwners(handle);
-    this.#handles = [];
+    // One that has passed to another handle does no harm: only closed scopes lose their claims.
+    for (const { handle } of this.#natives) if (handle !== null) dropClosedOwners(handle);
+    this.#natives = [];
   }
 }
 

@@ -7,6 +7,10 @@ export class Entry {
   newer: Entry = this;
   /** The call that last used it. During that call it cannot be evicted. */
   call = -1;
+  /** The call that made it. */
+  firstCall = -1;
+  /** Whether it has been evicted within a lease. If it is resident, it has come back even so. */
+  tested = false;
   /** The pool's clock at its last use. */
   usedAt = 0;
   /** How long it may lie idle after it came back, or 0 if it never has. */
@@ -40,6 +44,9 @@ export function beginCall(): void {
   currentCall = (currentCall + 1) & 0x3fffffff;
 }
 
+const isPinned = (entry: Entry) => entry.call === currentCall;
+const totalCost = (entries: Entry[]) => entries.reduce((sum, entry) => sum + entry.cost, 0);
+
 export class Pool<T extends Entry> {
   /** Entries that have never been evicted, least recently used first. */
   readonly #fresh = new Entry(0);
@@ -64,6 +71,7 @@ export class Pool<T extends Entry> {
   }
 
   add(entry: T): void {
+    entry.firstCall = currentCall;
     entry.call = currentCall;
     entry.usedAt = this.#clock;
     entry.linkInto(this.#fresh);
@@ -119,7 +127,7 @@ export class Pool<T extends Entry> {
   makeRoom(incoming: number): void {
     while (this.#freshCost + incoming > this.#allowance) {
       const oldest = this.#fresh.newer;
-      if (oldest === this.#fresh || oldest.call === currentCall) return;
+      if (oldest === this.#fresh || isPinned(oldest)) return;
       if (this.#freshCost - oldest.cost + incoming < this.#allowance) return;
       this.#evict(oldest as T);
       this.#clock += oldest.cost;
@@ -130,19 +138,50 @@ export class Pool<T extends Entry> {
 
   /** Evicts until `cost` is freed or only pinned entries are left. Returns the cost freed. */
   evictAtLeast(cost: number): number {
-    let freed = 0;
-    for (const entry of this.#entries(this.#fresh, this.#returned, this.#held)) {
-      if (freed >= cost) break;
-      if (entry.call === currentCall) continue;
-      this.#evict(entry);
-      freed += entry.cost;
-    }
-    return freed;
+    return this.#evictFrom(this.#entries(this.#fresh, this.#returned, this.#held), cost);
+  }
+
+  /** As `evictAtLeast`, among the entries that have never come back. */
+  evictFresh(cost: number): number {
+    return this.#evictFrom(this.#entries(this.#fresh), cost);
+  }
+
+  /** As `evictAtLeast`, among those that came back. It takes each only once, so it cannot thrash. */
+  evictUntested(cost: number): number {
+    return this.#evictFrom(this.#untested(), cost);
+  }
+
+  /**
+   * The cost of the entries that came back, `arriving` among them, and were certainly alive at the
+   * last use of the one that `evictUntested` would take first: made before it, and used since.
+   */
+  provenCost(arriving: T | null): number {
+    const moment = this.#untested()[0]?.call ?? currentCall;
+    const usedSince = this.#entries(this.#returned).filter((entry) => entry.call >= moment);
+    if (arriving !== null) usedSince.push(arriving);
+    return totalCost(usedSince.filter((entry) => entry.firstCall <= moment));
   }
 
   pinnedCost(): number {
-    const entries = this.#entries(this.#fresh, this.#returned);
-    return entries.reduce((sum, entry) => sum + (entry.call === currentCall ? entry.cost : 0), 0);
+    return totalCost(this.#entries(this.#fresh, this.#returned).filter(isPinned));
+  }
+
+  #untested(): T[] {
+    const entries = this.#entries(this.#returned).filter((e) => !e.tested && !isPinned(e));
+    return entries.sort((a, b) => a.call - b.call);
+  }
+
+  #evictFrom(entries: T[], cost: number): number {
+    let freed = 0;
+    for (const entry of entries) {
+      if (freed >= cost) break;
+      if (isPinned(entry)) continue;
+      this.#evict(entry);
+      if (entry.lease === 0) this.#clock += entry.cost;
+      else entry.tested = true;
+      freed += entry.cost;
+    }
+    return freed;
   }
 
   #endLeases(): void {
@@ -150,7 +189,7 @@ export class Pool<T extends Entry> {
     this.#nextSweep = this.#clock + Math.max(this.#baseAllowance / 4, this.#returnedCost / 8);
     for (const entry of this.#entries(this.#returned)) {
       const expired = this.#clock - entry.usedAt > entry.lease;
-      if (expired && entry.call !== currentCall) this.#evict(entry);
+      if (expired && !isPinned(entry)) this.#evict(entry);
     }
   }
 

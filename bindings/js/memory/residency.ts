@@ -2,27 +2,18 @@
 // what is resident, so the collector frees whatever has been evicted and dropped, even mid-loop.
 import { isRecording } from "../compile.js";
 import { core, type NativeTensor, storageAddress } from "../core.js";
-import {
-  dropSpares,
-  type Layout,
-  readLayout,
-  releaseNative,
-  restoreLayout,
-  takeNative,
-} from "./natives.js";
+import { type Layout, readLayout, releaseNative, restoreLayout, takeNative } from "./natives.js";
 import type { Owners } from "./owners.js";
 import { Entry, Pool } from "./pool.js";
+import { load, type Saved, save } from "./saved.js";
 
 const KIB = 2 ** 10;
-const MIB = 2 ** 20;
-const HEAP_LIMIT = 2 ** 32;
+export const MIB = 2 ** 20;
 
 /** From this size on, C++ announces an allocation before it makes it. */
 const LARGE_BYTES = 16 * KIB;
 /** What a storage costs beyond its elements, on both sides of the boundary. */
 const HEADER_BYTES = 1 * KIB;
-/** Up to this size, a plain array is cheaper to make and collect than an `ArrayBuffer`. */
-const TINY_BYTES = 256;
 
 export const usage = { tensors: 0, bytes: 0, evictedBytes: 0 };
 
@@ -32,7 +23,7 @@ class Storage extends Entry {
   home: Handle | null = null;
   /** The first of its other resident handles. */
   views: View | null = null;
-  saved: Uint8Array | number[] | null = null;
+  saved: Saved | null = null;
   /** The handles that have not been released, resident or not. */
   handles = 0;
   /** Nonzero while it is only recorded. It then takes up no memory, and is in no pool. */
@@ -70,9 +61,12 @@ export class Handle {
   ) {}
 }
 
-const largeStorages: Pool<Storage> = new Pool(128 * MIB, evictStorage);
-const smallStorages: Pool<Storage> = new Pool(4 * MIB, evictStorage);
-const views: Pool<View> = new Pool(2048, evictView);
+export const largeStorages: Pool<Storage> = new Pool(128 * MIB, evictStorage);
+export const smallStorages: Pool<Storage> = new Pool(4 * MIB, evictStorage);
+export const views: Pool<View> = new Pool(2048, evictView);
+
+/** The storage for which room is being made, if it is one that was evicted. */
+export let returning: Storage | null = null;
 
 /** By id, in the order of their making. C++ bounds their number. */
 export const pendingStorages = new Map<number, Storage>();
@@ -89,6 +83,7 @@ export function noteComputed(id: number): void {
 
 function settleAsHome(handle: Handle, storage: Storage, native: NativeTensor): void {
   handle.native = native;
+  native.handle = handle;
   storage.anchor = native;
   storage.home = handle;
   usage.tensors++;
@@ -97,6 +92,7 @@ function settleAsHome(handle: Handle, storage: Storage, native: NativeTensor): v
 
 function settleAsView(handle: Handle, storage: Storage, native: NativeTensor): void {
   handle.native = native;
+  native.handle = handle;
   if (handle.view === null) {
     handle.view = new View(handle);
     views.add(handle.view);
@@ -132,6 +128,8 @@ export function adoptView(native: NativeTensor, sibling: Handle, owners: Owners)
 
 /** Takes a resident handle out of the heap. The anchor stays, for the storage's sake. */
 function vacate(handle: Handle, storage: Storage): void {
+  const native = handle.native as NativeTensor;
+  native.handle = null;
   if (storage.home === handle) {
     storage.home = null;
   } else {
@@ -143,7 +141,7 @@ function vacate(handle: Handle, storage: Storage): void {
     view.previousSibling = null;
     view.nextSibling = null;
     views.remove(view);
-    releaseNative(handle.native as NativeTensor);
+    releaseNative(native);
   }
   handle.native = null;
   usage.tensors--;
@@ -181,16 +179,7 @@ function evictView(view: View): void {
 }
 
 function evictStorage(storage: Storage): void {
-  const start = storageAddress(storage.anchor as NativeTensor);
-  if (storage.bytes > TINY_BYTES) {
-    storage.saved = core.HEAPU8.slice(start, start + storage.bytes);
-  } else {
-    // Storages are aligned and padded, so whole words can be copied.
-    const heap = core.HEAP32;
-    const words = new Array<number>((storage.bytes + 3) >> 2);
-    for (let i = 0; i < words.length; i++) words[i] = heap[(start >>> 2) + i];
-    storage.saved = words;
-  }
+  storage.saved = save(storageAddress(storage.anchor as NativeTensor), storage.bytes);
   while (storage.views !== null) evictView(storage.views);
   if (storage.home !== null) evictHandle(storage.home);
   storage.pool.remove(storage);
@@ -203,7 +192,10 @@ export function restore(handle: Handle): boolean {
   const storage = handle.storage as Storage;
   if (storage.anchor !== null && storage.pendingId === 0) storage.pool.touch(storage);
   const native = takeNative();
-  if (!restoreLayout(native, handle.layout as Layout, storage.anchor, storage.bytes)) {
+  returning = storage;
+  const restored = restoreLayout(native, handle.layout as Layout, storage.anchor, storage.bytes);
+  returning = null;
+  if (!restored) {
     releaseNative(native);
     return false;
   }
@@ -211,9 +203,7 @@ export function restore(handle: Handle): boolean {
     settleAsView(handle, storage, native);
     return true;
   }
-  const start = storageAddress(native);
-  if (Array.isArray(storage.saved)) core.HEAP32.set(storage.saved, start >>> 2);
-  else core.HEAPU8.set(storage.saved as Uint8Array, start);
+  load(storageAddress(native), storage.saved as Saved);
   storage.saved = null;
   settleAsHome(handle, storage, native);
   storage.pool.readmit(storage);
@@ -226,26 +216,3 @@ export function touch(handle: Handle): void {
   if (storage.pendingId === 0) storage.pool.touch(storage);
   if (storage.home !== handle) views.touch(handle.view as View);
 }
-
-/** Keeps the small pools within bounds. The large one is trimmed as C++ allocates. */
-export function trim(): void {
-  smallStorages.makeRoom(0);
-  views.makeRoom(0);
-}
-
-function reclaimAfterFailure(bytes: number): boolean {
-  if (largeStorages.pinnedCost() + bytes >= HEAP_LIMIT) return false;
-  if (largeStorages.evictAtLeast(Math.max(bytes, 64 * MIB)) > 0) return true;
-  return smallStorages.evictAtLeast(Infinity) + views.evictAtLeast(Infinity) > 0 || dropSpares();
-}
-
-core.reclaim = (bytes, failed) => {
-  try {
-    if (failed) return reclaimAfterFailure(bytes);
-    largeStorages.makeRoom(bytes);
-  } catch (error) {
-    // The engine had no room for a copy. Nothing was lost, and C++ reports the size if it matters.
-    if (!(error instanceof RangeError)) throw error;
-  }
-  return false;
-};
