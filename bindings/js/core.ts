@@ -1,7 +1,7 @@
 // The wasm module, compiled and started synchronously when the package is imported.
 import createModule from "./generated/module.js";
-import { wasmBinary } from "./wasm-text.js";
 import type { Handle } from "./memory/residency.js";
+import { wasmBinary } from "./wasm-text.js";
 
 /** The embind `Tensor`. Instances are pooled: a call fills one, and `_reset` empties it. */
 export interface NativeTensor {
