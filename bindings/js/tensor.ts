@@ -7,7 +7,7 @@ import { refuseIfBlocked } from "./guard.js";
 import type { ImageMethods } from "./image.js";
 import type { IndexMethods } from "./indexing.js";
 import { DTYPE, type Layout, META, RANK, SHAPE, WEAK } from "./memory/natives.js";
-import { dropNewestOwner } from "./memory/owners.js";
+import { dropNewestOwner, swapOwners } from "./memory/owners.js";
 import { Handle, layoutOf } from "./memory/residency.js";
 import { activeMode } from "./modes.js";
 import type { OrtMethods } from "./ort.js";
@@ -17,6 +17,8 @@ import type { ReadMethods } from "./read.js";
 export let handleOf: (tensor: Tensor) => Handle;
 /** @internal */
 export let isTensor: (value: unknown) => value is Tensor;
+/** @internal Exchanges all that two live tensors hold, apart from their identities and owners. */
+export let swapContents: (a: Tensor, b: Tensor) => void;
 
 /** @internal */
 export function wrap(handle: Handle): Tensor {
@@ -42,12 +44,17 @@ export interface Tensor
  * freed, though `dispose`, `using` and `tl.scope` make loops faster.
  */
 export class Tensor {
-  readonly #handle: Handle;
+  #handle: Handle;
   #shape: readonly number[] | undefined;
 
   static {
     handleOf = (tensor) => tensor.#handle;
     isTensor = (value) => typeof value === "object" && value !== null && #handle in value;
+    swapContents = (a, b) => {
+      swapOwners(a.#handle, b.#handle);
+      [a.#handle, b.#handle] = [b.#handle, a.#handle];
+      [a.#shape, b.#shape] = [b.#shape, a.#shape];
+    };
   }
 
   /** @internal */

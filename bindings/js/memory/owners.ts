@@ -81,6 +81,12 @@ export function addOwner(handle: Handle): void {
   handle.owners = prepend(current, 1, handle.owners);
 }
 
+export function swapOwners(a: Handle, b: Handle): void {
+  [a.owners, b.owners] = [b.owners, a.owners];
+  enlist(a);
+  enlist(b);
+}
+
 function withoutClosed(owners: Owners | null): Owners | null {
   if (owners === null) return null;
   const earlier = withoutClosed(owners.earlier);
