@@ -75,6 +75,9 @@ const Family kFamily([](Api& api) {
     normalize_bools(input.tensor);
     return input.tensor;
   });
+  api.define("#weakened", {"input"}, [](const Tensor& input) {
+    return with_type(input, {.dtype = input.dtype(), .weak = true});
+  });
   api.define("#scalarTensor", {"value"}, scalar_tensor);
   api.define("#requireFits", {"value", "dtype"}, [](const Scalar& value, DType dtype) {
     value.require_in_range(dtype);

@@ -32,6 +32,7 @@ export {
   TypedInt,
   withX64,
 } from "./scalar.js";
+export { deserialize, type Serialized, serialize } from "./serialize.js";
 export { Tensor } from "./tensor.js";
 export {
   type Graph,
