@@ -1,0 +1,146 @@
+#include "nn/separable.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "exec/copy.h"
+#include "exec/parallel.h"
+#include "kernels/copy.h"
+#include "kernels/kernel.h"
+#include "nn/operands.h"
+#include "ops/creation.h"
+
+namespace tensorlane::nn {
+namespace {
+
+constexpr size_t kStripBytes = size_t{240} << 10;
+constexpr size_t kStripRows = 16;
+
+/// A tensor as blocks of lines, of which the filter combines those within a block.
+struct Pass {
+  DType dtype;
+  std::byte* out;
+  const std::byte* in;
+  size_t blocks;
+  size_t lines;  // In a block of the input.
+  size_t line_bytes;
+  kernels::Filter filter;
+
+  size_t in_bytes() const { return lines * line_bytes; }
+  size_t out_bytes() const { return filter.count * line_bytes; }
+};
+
+void filter_directly(const Pass& pass) {
+  const size_t count = pass.filter.count;
+  const size_t total = pass.blocks * count;
+  const size_t line_work = pass.line_bytes * divide_rounding_up(pass.lines, count);
+  const size_t together = divide_rounding_up(kTaskElements * sizeof(float), line_work);
+  parallel_for(divide_rounding_up(total, together), [&](size_t task) {
+    const size_t end = std::min(total, (task + 1) * together);
+    for (size_t line = task * together; line < end;) {
+      const size_t first = line % count;
+      kernels::Filter part = pass.filter;
+      part.windows += first;
+      part.weights += first * part.weight_stride;
+      part.count = std::min(count - first, end - line);
+      kernels::resample_lines(pass.dtype, pass.out + line * pass.line_bytes,
+                              pass.in + line / count * pass.in_bytes(), pass.line_bytes,
+                              pass.line_bytes, part);
+      line += part.count;
+    }
+  });
+}
+
+/// Lines too short to fill vectors are interleaved with those of other blocks, by a transpose.
+void filter_interleaved(const Pass& pass, size_t rows) {
+  const size_t size = itemsize(pass.dtype);
+  const size_t together =
+      round_up(divide_rounding_up(kTaskElements * size, pass.in_bytes() + pass.out_bytes()), rows);
+  parallel_for(divide_rounding_up(pass.blocks, together), [&](size_t task) {
+    alignas(kernels::kStepBytes) std::byte gathered[kStripBytes + kernels::kStepBytes];
+    alignas(kernels::kStepBytes) std::byte filtered[kStripBytes + kernels::kStepBytes];
+    const size_t end = std::min(pass.blocks, (task + 1) * together);
+    for (size_t block = task * together; block < end; block += rows) {
+      const size_t count = std::min(rows, end - block);
+      const auto item = static_cast<ptrdiff_t>(size);
+      const auto across = static_cast<ptrdiff_t>(count * size);
+      kernels::copy_plane(
+          {gathered, across, item},
+          {pass.in + block * pass.in_bytes(), item, static_cast<ptrdiff_t>(pass.in_bytes())},
+          pass.in_bytes() / size, count, size);
+      kernels::resample_lines(pass.dtype, filtered, gathered, count * pass.line_bytes,
+                              count * pass.line_bytes, pass.filter);
+      kernels::copy_plane(
+          {pass.out + block * pass.out_bytes(), static_cast<ptrdiff_t>(pass.out_bytes()), item},
+          {filtered, item, across}, count, pass.out_bytes() / size, size);
+    }
+  });
+}
+
+}  // namespace
+
+AxisFilter AxisFilter::maximum(int64_t size, int64_t dilation) {
+  AxisFilter filter;
+  filter.size_ = size;
+  filter.dilation_ = dilation;
+  filter.windows_ = Tensor::allocate({size, 2}, {DType::kUint32});
+  return filter;
+}
+
+AxisFilter AxisFilter::weighted(int64_t size, int64_t taps) {
+  AxisFilter filter = maximum(size, 1);
+  filter.taps_ = taps;
+  filter.weights_ = zeros({size, taps}, {DType::kFloat64});
+  return filter;
+}
+
+std::span<double> AxisFilter::set_window(int64_t position, int64_t first, int64_t count) {
+  windows_.mutable_data_as<kernels::Window>()[position] = {static_cast<uint32_t>(first),
+                                                           static_cast<uint32_t>(count)};
+  if (taps_ == 0) return {};
+  return {weights_.mutable_data_as<double>() + position * taps_, static_cast<size_t>(count)};
+}
+
+void AxisFilter::set_uniform(int64_t position, int64_t first, int64_t count, double weight) {
+  std::ranges::fill(set_window(position, first, count), weight);
+}
+
+Tensor AxisFilter::apply(const Tensor& input, size_t dim, bool channels_last) const {
+  const DType dtype = input.dtype();
+  Dims shape = input.shape();
+  shape[dim] = size_;
+  Tensor result = allocate_images(shape, {dtype, input.device()}, channels_last);
+  const Tensor weights = taps_ != 0 ? contiguous_as(weights_, dtype) : Tensor();
+  const auto line_bytes = static_cast<size_t>(byte_stride(result, dim));
+  const auto count = static_cast<size_t>(size_);
+  const Pass pass = {
+      dtype,
+      result.mutable_data(),
+      input.data(),
+      static_cast<size_t>(result.nbytes()) / line_bytes / count,
+      size_of(input, dim),
+      line_bytes,
+      {windows_.data_as<kernels::Window>(), count, taps_ != 0 ? weights.data() : nullptr,
+       static_cast<size_t>(taps_) * itemsize(dtype), static_cast<size_t>(dilation_)}};
+  const size_t rows =
+      std::min(kStripRows, kStripBytes / std::max(pass.in_bytes(), pass.out_bytes()));
+  const bool interleaves = line_bytes <= 2 * sizeof(float) && rows >= 4 && pass.blocks >= 4;
+  interleaves ? filter_interleaved(pass, rows / 4 * 4) : filter_directly(pass);
+  return result;
+}
+
+Tensor filter_separably(const Tensor& input, DType dtype, std::span<const AxisFilter> filters) {
+  const bool channels_last = has_channels_last(input);
+  Tensor result = dense_images(input, dtype, channels_last);
+  // The last dim has the shortest lines, so it is filtered when the others are at their smallest.
+  const auto run = [&](size_t i, bool shrinking) {
+    const int64_t size = filters[i].size();
+    if (size != 0 && (size < input.shape()[i + 2]) == shrinking)
+      result = filters[i].apply(result, i + 2, channels_last);
+  };
+  for (size_t i = 0; i < filters.size(); ++i) run(i, true);
+  for (size_t i = filters.size(); i-- > 0;) run(i, false);
+  return shares_memory(result, input) ? copy_as(result, {dtype}) : result;
+}
+
+}  // namespace tensorlane::nn
