@@ -164,7 +164,10 @@ Tensor nearest(const Tensor& input, const Dims& shape, const Interpolation& how,
   const bool grows = count_elements(shape) > input.numel();
   for (size_t step = 0; step < axes; ++step) {
     const size_t i = grows ? axes - 1 - step : step;
-    const Axis axis(input, shape, i, how);
+    Axis axis(input, shape, i, how);
+    // As in PyTorch, "nearest" ignores the factor's excess where a size is kept or doubled.
+    if (offset == 0 && axis.to == axis.from) axis.scale = 1;
+    if (offset == 0 && axis.to == 2 * axis.from) axis.scale = 0.5;
     const Tensor index = Tensor::allocate({axis.to}, {DType::kInt32});
     auto* const indices = index.mutable_data_as<int32_t>();
     for (int32_t position = 0; position < axis.to; ++position) {
