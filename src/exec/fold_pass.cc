@@ -19,8 +19,8 @@ using kernels::kStepBytes;
 constexpr size_t kBufferBytes = size_t{32} << 10;
 
 // Tiles whose values are computed are no larger than this, so that they are folded from the L1
-// cache. Across rows they are twice that, since their partial results would otherwise be many.
-constexpr size_t kAlongBytes = kBufferBytes / 2;
+// cache. Across rows they are four times that, since their partial results would otherwise be many.
+constexpr size_t kAlongBytes = kBufferBytes / 4;
 constexpr size_t kMinRowsAcross = 16;
 constexpr size_t kMaxSeparateRows = 32;
 
@@ -101,7 +101,7 @@ class FoldPass {
     for (const Strided& operand : program_.operands()) element_bytes += operand.itemsize;
     const size_t capacity = std::min(TileRunner::kTileBytes / element_bytes,
                                      (along_ ? kAlongBytes : kBufferBytes) / value_size_);
-    const size_t together = std::min(rows, along_ ? size_t{4} : kMinRowsAcross);
+    const size_t together = std::min(rows, along_ ? size_t{3} : kMinRowsAcross);
     const size_t columns =
         std::min({loops_[0].size, capacity / together, along_ ? capacity : most_results});
     const bool flat =

@@ -10,6 +10,7 @@
 namespace tensorlane {
 namespace {
 
+using kernels::LinkOp;
 using Instruction = Program::Instruction;
 using Instructions = std::vector<Instruction>;
 using Origin = Program::Origin;
@@ -39,52 +40,75 @@ Instructions without_repeats(std::span<const Instruction> given, Slots slots) {
   return kept;
 }
 
-size_t count_reads(const Instructions& instructions, uint8_t id) {
-  size_t reads = 0;
-  for (const Instruction& instruction : instructions) {
-    const size_t arity = instruction.kernel != nullptr ? instruction.kernel->arity : 1;
-    reads += std::count(instruction.sources.begin(), instruction.sources.begin() + arity, id);
+Instructions without_unused(const Instructions& given, Slots slots) {
+  Instructions kept;
+  std::bitset<Program::kMaxValues> needed;
+  for (size_t i = given.size(); i-- > 0;) {
+    if (is_pure(given[i], slots) && !needed[given[i].result]) continue;
+    kept.push_back(given[i]);
+    for (const uint8_t source : given[i].sources) needed[source] = true;
   }
-  return reads;
+  std::ranges::reverse(kept);
+  return kept;
 }
 
-/// Lets an instruction do the work of the one that computes its operand, where a kernel does both.
-/// That one is then unused.
-void combine_pairs(Instructions& instructions, Slots slots) {
-  for (Instruction& outer : instructions) {
-    for (size_t side = 0; side < 2 && outer.kernel != nullptr; ++side) {
-      const uint8_t id = outer.sources[side];
-      const auto inner = std::ranges::find(instructions, id, &Instruction::result);
-      if (inner == instructions.end() || !is_pure(*inner, slots)) continue;
-      const bool constant_first = slots[inner->sources[0]].origin == Origin::kConstant;
-      const kernels::Pair pair =
-          kernels::pair_kernel(*inner->kernel, *outer.kernel, side == 1, constant_first);
-      if (pair.kernel == nullptr || count_reads(instructions, id) != 1) continue;
-      outer.kernel = pair.kernel;
-      outer.sources = {inner->sources[pair.exchanges ? 1 : 0],
-                       inner->sources[pair.exchanges ? 0 : 1], outer.sources[1 - side]};
-      // It stays only until unused instructions are dropped, and must not count as a reader.
-      inner->sources.fill(id);
+bool reads(const Instruction& instruction, uint8_t id) {
+  return std::ranges::find(instruction.sources, id) != instruction.sources.end();
+}
+
+/// The instruction as a link that takes its running value from one of its sources.
+Instruction as_link(Instruction instruction, size_t side) {
+  const bool is_square = instruction.sources[0] == instruction.sources[1];
+  instruction.link = instruction.kernel != nullptr ? kernels::link_op(*instruction.kernel, side == 0) : LinkOp::kNone;
+  if (is_square && instruction.link == LinkOp::kMultiply) instruction.link = LinkOp::kSquare;
+  const uint8_t operand = instruction.sources[1 - side];
+  instruction.sources = {instruction.sources[side], operand, operand};
+  return instruction;
+}
+
+/// Takes from `rest` the links that lead up to `last`. A link's result can have no other reader.
+Instructions take_chain(Instructions& rest, Instruction last, std::span<const Instruction> later, Slots slots) {
+  Instructions chain;
+  for (size_t i = rest.size(); i-- > 0 && chain.size() + 1 < kernels::kMaxLinks;) {
+    const uint8_t id = rest[i].result;
+    if (!is_pure(rest[i], slots) || !reads(last, id) || as_link(rest[i], 0).link == LinkOp::kNone) continue;
+    const Instruction link = as_link(last, last.sources[0] == id ? 0 : 1);
+    const auto also_reads = [&](const Instruction& other) { return reads(other, id); };
+    if (link.link == LinkOp::kNone || (link.sources[1] == id && link.link != LinkOp::kSquare) ||
+        std::ranges::any_of(rest, also_reads) || std::ranges::any_of(chain, also_reads) || std::ranges::any_of(later, also_reads)) {
+      continue;
     }
+    chain.push_back(link);
+    last = rest[i];
+    rest.erase(rest.begin() + static_cast<ptrdiff_t>(i));
   }
+  chain.push_back(chain.empty() ? last : as_link(last, 0));
+  if (chain.size() > 1) chain.back().chain_length = static_cast<uint8_t>(chain.size());
+  return chain;
+}
+
+/// Moves the links of each chain together, to where its last one was.
+Instructions in_chains(Instructions rest, Slots slots) {
+  Instructions backwards;
+  while (!rest.empty()) {
+    const Instruction last = rest.back();
+    rest.pop_back();
+    for (const Instruction& link : take_chain(rest, last, backwards, slots)) backwards.push_back(link);
+  }
+  std::ranges::reverse(backwards);
+  return backwards;
 }
 
 /// Walking backwards, a value comes alive at its last use and dies where it is computed.
-Plan without_unused(const Instructions& instructions, Slots slots) {
-  Plan plan;
+size_t count_registers(const Instructions& instructions, Slots slots) {
+  size_t most = 0;
   std::bitset<Program::kMaxValues> alive;
   for (size_t i = instructions.size(); i-- > 0;) {
-    const Instruction& instruction = instructions[i];
-    if (is_pure(instruction, slots) && !alive[instruction.result]) continue;
-    plan.instructions.push_back(instruction);
-    for (const uint8_t source : instruction.sources) {
-      if (slots[source].origin == Origin::kComputed) alive[source] = true;
-    }
-    plan.registers = std::max(plan.registers, alive.count());
-    if (instruction.kernel != nullptr) alive[instruction.result] = false;
+    for (const uint8_t source : instructions[i].sources) alive[source] = slots[source].origin == Origin::kComputed;
+    most = std::max(most, alive.count());
+    if (instructions[i].kernel != nullptr) alive[instructions[i].result] = false;
   }
-  std::ranges::reverse(plan.instructions);
-  return plan;
+  return most;
 }
 
 using Key = InlineVector<uint64_t, 2 * Program::kMaxValues>;
@@ -130,10 +154,10 @@ const Plan& plan_for(const Program& program) {
     return cached.hash == hash && std::ranges::equal(cached.key, key);
   });
   if (entry == set.end()) {
-    Instructions instructions = without_repeats(program.instructions(), program.slots());
-    combine_pairs(instructions, program.slots());
+    const Slots slots = program.slots();
+    const Instructions instructions = in_chains(without_unused(without_repeats(program.instructions(), slots), slots), slots);
     entry = std::ranges::min_element(set, {}, &CachedPlan::last_use);
-    *entry = {hash, 0, {key.begin(), key.end()}, without_unused(instructions, program.slots())};
+    *entry = {hash, 0, {key.begin(), key.end()}, {instructions, count_registers(instructions, slots)}};
     ++made;
   }
   entry->last_use = ++uses;

@@ -8,7 +8,7 @@
 
 namespace tensorlane {
 
-/// A program's instructions without repeated or unused ones, and with pairs combined. It refers to
+/// A program's instructions without repeated or unused ones, and with arithmetic in chains. It refers to
 /// operands and constants only by their slots, so it holds no tensor and no scalar's value.
 struct Plan {
   std::vector<Program::Instruction> instructions;

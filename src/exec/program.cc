@@ -85,8 +85,7 @@ Program::Value Program::add_instruction(const kernels::Kernel& kernel,
                                         std::span<const Value> sources, DType dtype) {
   const Value result = add_slot(Origin::kComputed, 0, dtype);
   Instruction& instruction = instructions_.append_uninitialized();
-  instruction.kernel = &kernel;
-  instruction.result = result.id;
+  instruction = {&kernel, {}, result.id, {}, {}};
   for (size_t i = 0; i < kMaxArity; ++i) {
     instruction.sources[i] = sources[std::min(i, sources.size() - 1)].id;
   }

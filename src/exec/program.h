@@ -9,6 +9,7 @@
 
 #include "base/inline_vector.h"
 #include "exec/loop_nest.h"
+#include "kernels/chain.h"
 #include "kernels/kernel.h"
 #include "schema/op.h"
 #include "tensor/tensor.h"
@@ -57,6 +58,9 @@ class Program {
     uint8_t result;
     Fault fault;
     DType fault_dtype;
+    // In a chain, the first source is the running value and the second the link's operand.
+    kernels::LinkOp link = kernels::LinkOp::kNone;
+    uint8_t chain_length = 0;  // Of the chain that starts here.
   };
 
   /// The program borrows the tensors that it is given.

@@ -71,16 +71,16 @@ std::byte* TileRunner::reserve(size_t bytes) {
 void TileRunner::assign_registers() {
   const auto slots = program_.slots();
   const auto instructions = program_.instructions();
-  bool has_registers = false;
   for (size_t id = 0; id < slots.size(); ++id) {
     const Program::Slot slot = slots[id];
     if (slot.origin == Origin::kOperand) streams_[slot.index].slot = static_cast<uint8_t>(id);
     if (slot.origin == Origin::kConstant) blocks_[id] = program_.constant_at(slot.index).source();
     if (slot.origin == Origin::kComputed) blocks_[id] = {nullptr, slot.itemsize};
-    has_registers |= slot.origin == Origin::kComputed;
   }
-  if (!has_registers) {
-    if (instructions.size() == 1) block_length_ = SIZE_MAX;
+  // One kernel or one chain that writes the output needs no blocks.
+  const bool is_one_loop = instructions.size() == std::max<size_t>(instructions[0].chain_length, 1);
+  if (is_one_loop && slots[instructions.back().result].origin != Origin::kComputed) {
+    block_length_ = SIZE_MAX;
     return;
   }
 
@@ -158,8 +158,22 @@ inline void TileRunner::begin_line(const Pointers& pointers, size_t line) {
   }
 }
 
+void TileRunner::run_chain(std::span<const Program::Instruction> chain, size_t count) const {
+  InlineVector<kernels::Link, kernels::kMaxLinks> links;
+  for (const Program::Instruction& link : chain) links.push_back({link.link, blocks_[link.sources[1]]});
+  const kernels::Source result = blocks_[chain.back().result];
+  kernels::run_chain(const_cast<std::byte*>(result.data), blocks_[chain[0].sources[0]], links, count, chain[0].kernel->out_itemsize);
+}
+
 inline void TileRunner::run_block(size_t count) {
-  for (const Program::Instruction& instruction : program_.instructions()) {
+  const auto instructions = program_.instructions();
+  for (size_t i = 0; i < instructions.size(); ++i) {
+    const Program::Instruction& instruction = instructions[i];
+    if (instruction.chain_length != 0) {
+      run_chain(instructions.subspan(i, instruction.chain_length), count);
+      i += instruction.chain_length - 1;
+      continue;
+    }
     const kernels::Source sources[] = {blocks_[instruction.sources[0]],
                                        blocks_[instruction.sources[1]],
                                        blocks_[instruction.sources[2]]};

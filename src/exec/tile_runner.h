@@ -52,6 +52,7 @@ class TileRunner {
   std::byte* reserve(size_t bytes);
   void assign_registers();
   void begin_line(const Pointers& pointers, size_t line);
+  void run_chain(std::span<const Program::Instruction> chain, size_t count) const;
   void run_block(size_t count);
 
   const Program& program_;

@@ -45,17 +45,6 @@ const Kernel& op_kernel(Op op, DType dtype);
 /// and a real one other than bool or the dtype of its parts, through which that cast must go.
 const Kernel& cast_kernel(DType from, DType to);
 
-/// A kernel that does the work of two, and gives the same bits. It takes the inner one's operands,
-/// exchanged if it says so, and then the outer one's other operand.
-struct Pair {
-  const Kernel* kernel = nullptr;
-  bool exchanges = false;
-};
-
-/// Empty unless there is such a kernel. `feeds_second` tells which operand of `outer` the result of
-/// `inner` is, and `repeats_first` whether the first operand of `inner` is a repeated value.
-Pair pair_kernel(const Kernel& inner, const Kernel& outer, bool feeds_second, bool repeats_first);
-
 /// Whether any of `count` integers lies outside a range that starts at `first` and holds
 /// `span + 1` values. The range may wrap around, so "all but zero" is one. Both bounds point to
 /// repeated values.

@@ -114,9 +114,6 @@ struct Signless {};
 /// all operands after the first in registers when they are repeated values.
 struct Hot {};
 
-/// A functor of three operands that also gets loops for when just its second or third is repeated.
-struct Hottest : Hot {};
-
 /// The kernel that applies `Functor` to `kArity` operands of type `T`.
 template <class Functor, class T, size_t kArity>
 class Map {
@@ -137,32 +134,24 @@ class Map {
       std::is_base_of_v<Costly, Functor> ? 1 : kStepBytes / kWidestGroup;
   static constexpr size_t kStep = kGroups * Input::kCount;
 
-  /// The operands whose bits are set in `kFixed` are repeated values, and the others spans.
-  template <unsigned kFixed, size_t... kIndex>
-  static HWY_INLINE void run_with_fixed(std::byte* out, const Source* given, size_t steps,
-                                        std::index_sequence<kIndex...> /*operands*/) {
-    const std::array spans = {given[kIndex].data...};
-    const std::array fixed = {Input::read(spans[kIndex])...};
-    const size_t bytes = steps * kStep * sizeof(T);
-    for (size_t done = 0; done < bytes; done += kStep * sizeof(T)) {
-      Out::template write<kGroups>(out + done, [&](size_t group) TENSORLANE_INLINE_LAMBDA {
-        return Functor()(((kFixed >> kIndex & 1) != 0
-                              ? fixed[kIndex]
-                              : Input::read(spans[kIndex] + done + group * kGroupBytes))...);
+  template <class... Fixed>
+  static HWY_INLINE void run_with_fixed(std::byte* out, const std::byte* first, size_t steps, Fixed... fixed) {
+    for (; steps != 0; --steps, first += kStep * sizeof(T), out += kStep * Out::kItemsize) {
+      Out::template write<kGroups>(out, [&](size_t group) TENSORLANE_INLINE_LAMBDA {
+        return Functor()(Input::read(first + group * kGroupBytes), fixed...);
       });
     }
   }
 
   static void run_steps(std::byte* out, const Source* given, size_t steps) {
     if constexpr (std::is_base_of_v<Hot, Functor> && std::is_arithmetic_v<T>) {
-      constexpr unsigned kAllButFirst = (1U << kArity) - 2;
-      unsigned repeated = 0;
-      for (size_t i = 0; i < kArity; ++i) repeated |= given[i].stride == 0 ? 1U << i : 0;
-      if (repeated == kAllButFirst)
-        return run_with_fixed<kAllButFirst>(out, given, steps, Operands());
-      if constexpr (std::is_base_of_v<Hottest, Functor>) {
-        if (repeated == 0b010) return run_with_fixed<0b010>(out, given, steps, Operands());
-        if (repeated == 0b100) return run_with_fixed<0b100>(out, given, steps, Operands());
+      if (given[0].stride != 0 && given[1].stride == 0 && given[kArity - 1].stride == 0) {
+        const auto second = Input::read(given[1].data);
+        if constexpr (kArity == 2) {
+          return run_with_fixed(out, given[0].data, steps, second);
+        } else {
+          return run_with_fixed(out, given[0].data, steps, second, Input::read(given[2].data));
+        }
       }
     }
     std::array<Source, kArity> sources;

@@ -23,7 +23,7 @@ Tensor sum_or_product(const Tensor& input, const ReduceOptions& options) {
   const Reduction reduction(input, options);
   const DType dtype = options.dtype.value_or(sum_dtype(input.dtype()));
   if (!reduction.has_data()) return reduction.constant(kFold == Fold::kProduct, dtype);
-  return reduction.finish(reduction.fold(kFold, reduction.dtype()), dtype);
+  return reduction.fold_and_finish(kFold, dtype);
 }
 
 template <Fold kFold>
@@ -33,7 +33,7 @@ Tensor extreme(const Tensor& input, const ReduceOptions& options) {
   require_class(dtype, TypeClass::kOrd, Bools::kTakesBool);
   reduction.require_elements();
   if (!reduction.has_data()) return reduction.constant(0, dtype);
-  return reduction.finish(reduction.fold(kFold, dtype), dtype);
+  return reduction.fold_and_finish(kFold, dtype);
 }
 
 template <Fold kFold>

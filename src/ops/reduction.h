@@ -37,6 +37,10 @@ class Reduction {
 
   /// Gives folded values the result's shape and dtype, and stores them in the destination.
   Tensor finish(const Tensor& folded, DType dtype) const;
+
+  /// Both steps for a plain fold of the input. Short rows skip the planner.
+  Tensor fold_and_finish(Fold fold, DType dtype) const;
+
   Tensor constant(const Scalar& value, DType dtype) const;
 
  private:

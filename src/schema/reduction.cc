@@ -9,6 +9,7 @@ ReducedShape::ReducedShape(const Dims& input, const std::optional<Dims>& dims, b
   for (size_t dim = 0; dim < input.size(); ++dim) {
     const bool is_reduced = chosen.empty() || chosen.contains(static_cast<int64_t>(dim));
     kept.push_back(is_reduced ? 1 : input[dim]);
+    reduces_last_dims &= is_reduced || reduced_sizes.empty();
     if (is_reduced) reduced_sizes.push_back(input[dim]);
     if (!is_reduced || keepdim) result.push_back(kept.back());
   }

@@ -15,6 +15,7 @@ struct ReducedShape {
   Dims kept;    // The input's shape, with 1 for each reduced dim.
   Dims result;  // That, without those dims unless they are to be kept.
   Dims reduced_sizes;
+  bool reduces_last_dims = true;  // Whether no kept dim follows a reduced one.
 };
 
 /// The dtype of a sum or product, running or not.

@@ -33,7 +33,7 @@ TEST_CASE("a recorded expression equals the eager one, and a new scalar needs no
   CHECK(plans_made() == made);
 }
 
-TEST_CASE("a plan drops repeated and unused instructions, and pairs the rest") {
+TEST_CASE("a plan drops repeated and unused instructions, and chains the rest") {
   const Tensor x = ramp();
   Program program;
   const Program::Value input = program.input(x);
@@ -44,7 +44,8 @@ TEST_CASE("a plan drops repeated and unused instructions, and pairs the rest") {
   const Program::Value square = program.apply(Op::kMul, scaled(), scaled());
   program.output(program.apply(Op::kAdd, square, input), empty_like(x));
   CHECK(program.instructions().size() == 5);
-  CHECK(plan_for(program).instructions.size() == 2);
+  CHECK(plan_for(program).instructions.size() == 3);
+  CHECK(plan_for(program).instructions[0].chain_length == 3);
 }
 
 TEST_CASE("a write does not change what was recorded before it") {
