@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -122,10 +123,10 @@ struct Result<std::optional<T>> {
 
 /// Writes a plain object from alternating keys and values.
 template <class Value, class... Rest>
-void write_fields(Reply& reply, std::string_view key, Value value, Rest... rest) {
+void write_fields(Reply& reply, std::string_view key, Value&& value, Rest&&... rest) {
   reply.write_text(key);
-  Result<Value>::write(reply, std::move(value));
-  if constexpr (sizeof...(rest) != 0) write_fields(reply, std::move(rest)...);
+  Result<std::remove_cvref_t<Value>>::write(reply, std::forward<Value>(value));
+  if constexpr (sizeof...(rest) != 0) write_fields(reply, std::forward<Rest>(rest)...);
 }
 
 template <class... KeysAndValues>

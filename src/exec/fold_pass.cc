@@ -4,6 +4,7 @@
 #include "exec/fold_pass.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "exec/tile_grid.h"
@@ -24,12 +25,48 @@ constexpr size_t kAlongBytes = kBufferBytes / 4;
 constexpr size_t kMinRowsAcross = 16;
 constexpr size_t kMaxSeparateRows = 32;
 
+/// A kernel that reads two operands where they lie, and does both a program's work and its fold.
+struct PairedFold {
+  const FoldKernel* kernel = nullptr;
+  std::array<size_t, 2> operands = {};
+};
+
+PairedFold find_paired_fold(const Program& program, Fold fold, DType dtype) {
+  using kernels::LinkOp;
+  const auto instructions = program.instructions();
+  const auto op_of = [](const Program::Instruction& instruction) {
+    const LinkOp op =
+        instruction.kernel != nullptr ? kernels::link_op(*instruction.kernel, true) : LinkOp::kNone;
+    return op == LinkOp::kMultiply && instruction.sources[0] == instruction.sources[1]
+               ? LinkOp::kSquare
+               : op;
+  };
+  const LinkOp first = op_of(instructions[0]);
+  const bool is_one = instructions.size() == 1;
+  const bool ends_in_square = instructions.size() == 2 &&
+                              op_of(instructions[1]) == LinkOp::kSquare &&
+                              instructions[1].sources[0] == instructions[0].result;
+  const bool is_product =
+      is_one && fold == Fold::kSum && (first == LinkOp::kMultiply || first == LinkOp::kSquare);
+  const bool is_distance =
+      first == LinkOp::kSubtract &&
+      (fold == Fold::kSum ? ends_in_square : is_one && fold == Fold::kSumOfSquares);
+  const Program::Slot a = program.slots()[instructions[0].sources[0]];
+  const Program::Slot b = program.slots()[instructions[0].sources[1]];
+  if ((!is_product && !is_distance) || a.origin != Program::Origin::kOperand ||
+      b.origin != a.origin)
+    return {};
+  return {&kernels::fold_kernel(is_product ? Fold::kSumOfProducts : Fold::kSquaredDistance, dtype),
+          {a.index, b.index}};
+}
+
 class FoldPass {
  public:
-  FoldPass(const Program& program, const Dims& shape, const FoldKernel& kernel,
+  FoldPass(const Program& program, const Dims& shape, const FoldKernel& kernel, PairedFold paired,
            const std::byte* centers)
       : program_(program),
         kernel_(kernel),
+        paired_(paired),
         centers_(centers),
         operands_(program.operands()),
         result_(operands_.size() - 1),
@@ -39,6 +76,9 @@ class FoldPass {
     operands_.back().itemsize = result_size_;
     loops_ = plan_loops(shape, operands_, 2, 1);
     arrange_loops();
+    for (const size_t operand : paired.operands) {
+      if (!along_ || !is_span(operand)) paired_.kernel = nullptr;
+    }
   }
 
   /// Returns the partial results: as many sets of `count` as needed.
@@ -71,8 +111,12 @@ class FoldPass {
  private:
   bool is_reduced(const Loop& loop) const { return loop.strides[result_] == 0; }
 
+  bool is_span(size_t operand) const {
+    return loops_[0].strides[operand] == static_cast<ptrdiff_t>(value_size_);
+  }
+
   bool reads_in_place() const {
-    return program_.is_copy() && loops_[0].strides[0] == static_cast<ptrdiff_t>(value_size_);
+    return paired_.kernel != nullptr || (program_.is_copy() && is_span(0));
   }
 
   /// Makes the first loop one that fills vectors, and the second a reduced one if the first is not.
@@ -112,6 +156,15 @@ class FoldPass {
 
   void run_tiles(const TileGrid& grid) const {
     const ptrdiff_t pitch = grid.rows.strides[result_];
+    if (paired_.kernel != nullptr) {
+      const size_t a = paired_.operands[0];
+      const size_t b = paired_.operands[1];
+      return grid.for_each(operands_, [&](const Tile& tile) {
+        fold_rows(tile, *paired_.kernel,
+                  {tile.pointers[a], grid.rows.strides[a], tile.rows, tile.columns, nullptr,
+                   tile.pointers[b], grid.rows.strides[b]});
+      });
+    }
     if (program_.is_copy()) {
       const bool in_place = grid.columns.strides[0] == static_cast<ptrdiff_t>(value_size_);
       return grid.for_each(operands_, [&](const Tile& tile) {
@@ -134,7 +187,10 @@ class FoldPass {
   }
 
   void fold_tile(const Tile& tile, const std::byte* values, ptrdiff_t row_stride) const {
-    kernels::Rows rows = {values, row_stride, tile.rows, tile.columns};
+    fold_rows(tile, kernel_, {values, row_stride, tile.rows, tile.columns});
+  }
+
+  void fold_rows(const Tile& tile, const FoldKernel& kernel, kernels::Rows rows) const {
     const size_t count = along_ ? tile.rows : tile.columns;
     std::byte* const target = tile.pointers[result_];
     alignas(kStepBytes) std::byte centers[kMaxAcrossBytes / 2 + kStepBytes];
@@ -147,14 +203,15 @@ class FoldPass {
       rows.centers = centers;
     }
     const auto size = static_cast<ptrdiff_t>(result_size_);
-    if (along_ && (count == 1 || result_stride_ == size)) return kernel_.along(target, rows);
+    if (along_ && (count == 1 || result_stride_ == size)) return kernel.along(target, rows);
     alignas(kStepBytes) std::byte results[kMaxAcrossBytes + kStepBytes];
-    along_ ? kernel_.along(results, rows) : kernel_.across(results, rows);
+    along_ ? kernel.along(results, rows) : kernel.across(results, rows);
     kernels::copy_plane({target, 0, result_stride_}, {results, 0, size}, 1, count, result_size_);
   }
 
   const Program& program_;
   const FoldKernel& kernel_;
+  PairedFold paired_;
   const std::byte* centers_;
   InlineVector<Strided, kMaxOperands> operands_;
   size_t result_;  // The index of the operand.
@@ -175,7 +232,9 @@ Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
   program.output(program.cast(value, kernel.source), nullptr, results);
 
   const auto count = static_cast<size_t>(count_elements(kept_shape));
-  Tensor partials = FoldPass(program, shape, kernel, centers).run(count);
+  Tensor partials =
+      FoldPass(program, shape, kernel, find_paired_fold(program, fold, kernel.source), centers)
+          .run(count);
   if (partials.rank() == 1) return partials;
 
   Program next;

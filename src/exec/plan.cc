@@ -59,7 +59,9 @@ bool reads(const Instruction& instruction, uint8_t id) {
 /// The instruction as a link that takes its running value from one of its sources.
 Instruction as_link(Instruction instruction, size_t side) {
   const bool is_square = instruction.sources[0] == instruction.sources[1];
-  instruction.link = instruction.kernel != nullptr ? kernels::link_op(*instruction.kernel, side == 0) : LinkOp::kNone;
+  instruction.link = instruction.kernel != nullptr
+                         ? kernels::link_op(*instruction.kernel, side == 0)
+                         : LinkOp::kNone;
   if (is_square && instruction.link == LinkOp::kMultiply) instruction.link = LinkOp::kSquare;
   const uint8_t operand = instruction.sources[1 - side];
   instruction.sources = {instruction.sources[side], operand, operand};
@@ -67,15 +69,18 @@ Instruction as_link(Instruction instruction, size_t side) {
 }
 
 /// Takes from `rest` the links that lead up to `last`. A link's result can have no other reader.
-Instructions take_chain(Instructions& rest, Instruction last, std::span<const Instruction> later, Slots slots) {
+Instructions take_chain(Instructions& rest, Instruction last, std::span<const Instruction> later,
+                        Slots slots) {
   Instructions chain;
   for (size_t i = rest.size(); i-- > 0 && chain.size() + 1 < kernels::kMaxLinks;) {
     const uint8_t id = rest[i].result;
-    if (!is_pure(rest[i], slots) || !reads(last, id) || as_link(rest[i], 0).link == LinkOp::kNone) continue;
+    if (!is_pure(rest[i], slots) || !reads(last, id) || as_link(rest[i], 0).link == LinkOp::kNone)
+      continue;
     const Instruction link = as_link(last, last.sources[0] == id ? 0 : 1);
     const auto also_reads = [&](const Instruction& other) { return reads(other, id); };
     if (link.link == LinkOp::kNone || (link.sources[1] == id && link.link != LinkOp::kSquare) ||
-        std::ranges::any_of(rest, also_reads) || std::ranges::any_of(chain, also_reads) || std::ranges::any_of(later, also_reads)) {
+        std::ranges::any_of(rest, also_reads) || std::ranges::any_of(chain, also_reads) ||
+        std::ranges::any_of(later, also_reads)) {
       continue;
     }
     chain.push_back(link);
@@ -93,7 +98,8 @@ Instructions in_chains(Instructions rest, Slots slots) {
   while (!rest.empty()) {
     const Instruction last = rest.back();
     rest.pop_back();
-    for (const Instruction& link : take_chain(rest, last, backwards, slots)) backwards.push_back(link);
+    for (const Instruction& link : take_chain(rest, last, backwards, slots))
+      backwards.push_back(link);
   }
   std::ranges::reverse(backwards);
   return backwards;
@@ -104,7 +110,8 @@ size_t count_registers(const Instructions& instructions, Slots slots) {
   size_t most = 0;
   std::bitset<Program::kMaxValues> alive;
   for (size_t i = instructions.size(); i-- > 0;) {
-    for (const uint8_t source : instructions[i].sources) alive[source] = slots[source].origin == Origin::kComputed;
+    for (const uint8_t source : instructions[i].sources)
+      alive[source] = slots[source].origin == Origin::kComputed;
     most = std::max(most, alive.count());
     if (instructions[i].kernel != nullptr) alive[instructions[i].result] = false;
   }
@@ -155,9 +162,11 @@ const Plan& plan_for(const Program& program) {
   });
   if (entry == set.end()) {
     const Slots slots = program.slots();
-    const Instructions instructions = in_chains(without_unused(without_repeats(program.instructions(), slots), slots), slots);
+    const Instructions instructions =
+        in_chains(without_unused(without_repeats(program.instructions(), slots), slots), slots);
     entry = std::ranges::min_element(set, {}, &CachedPlan::last_use);
-    *entry = {hash, 0, {key.begin(), key.end()}, {instructions, count_registers(instructions, slots)}};
+    *entry = {
+        hash, 0, {key.begin(), key.end()}, {instructions, count_registers(instructions, slots)}};
     ++made;
   }
   entry->last_use = ++uses;

@@ -8,8 +8,9 @@
 
 namespace tensorlane {
 
-/// A program's instructions without repeated or unused ones, and with arithmetic in chains. It refers to
-/// operands and constants only by their slots, so it holds no tensor and no scalar's value.
+/// A program's instructions without repeated or unused ones, and with arithmetic in chains. It
+/// refers to operands and constants only by their slots, so it holds no tensor and no scalar's
+/// value.
 struct Plan {
   std::vector<Program::Instruction> instructions;
   size_t registers = 0;  // The most computed values that are alive at once.

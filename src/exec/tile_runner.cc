@@ -160,9 +160,11 @@ inline void TileRunner::begin_line(const Pointers& pointers, size_t line) {
 
 void TileRunner::run_chain(std::span<const Program::Instruction> chain, size_t count) const {
   InlineVector<kernels::Link, kernels::kMaxLinks> links;
-  for (const Program::Instruction& link : chain) links.push_back({link.link, blocks_[link.sources[1]]});
+  for (const Program::Instruction& link : chain)
+    links.push_back({link.link, blocks_[link.sources[1]]});
   const kernels::Source result = blocks_[chain.back().result];
-  kernels::run_chain(const_cast<std::byte*>(result.data), blocks_[chain[0].sources[0]], links, count, chain[0].kernel->out_itemsize);
+  kernels::run_chain(const_cast<std::byte*>(result.data), blocks_[chain[0].sources[0]], links,
+                     count, chain[0].kernel->out_itemsize);
 }
 
 inline void TileRunner::run_block(size_t count) {

@@ -27,6 +27,12 @@ constexpr const FoldKernel& kDeviations =
 template <class T>
 constexpr const FoldKernel& kProduct = Folder<Op::kMul, functors::Mul, T, T>::kKernel;
 
+template <Term kTerm>
+const FoldKernel& paired_kernel(DType dtype) {
+  return dtype == DType::kFloat64 ? Folder<Op::kAdd, functors::Add, double, double, kTerm>::kKernel
+                                  : Folder<Op::kAdd, functors::Add, float, float, kTerm>::kKernel;
+}
+
 const FoldKernel& sum_kernel(DType dtype) {
   switch (dtype) {
     case DType::kBool:
@@ -129,6 +135,8 @@ const FoldKernel& fold_kernel(Fold fold, DType dtype) {
       return dtype == DType::kFloat64 ? kDeviations<double> : kDeviations<float>;
     case Fold::kSumOfSquares:
       return dtype == DType::kFloat64 ? kSumOfSquares<double> : kSumOfSquares<float>;
+    case Fold::kSumOfProducts: return paired_kernel<Term::kProduct>(dtype);
+    case Fold::kSquaredDistance: return paired_kernel<Term::kSquaredDifference>(dtype);
     case Fold::kProduct: return product_kernel(dtype);
     case Fold::kMax: return extreme_kernel<Op::kMaximum, functors::Maximum>(dtype);
     default: return extreme_kernel<Op::kMinimum, functors::Minimum>(dtype);

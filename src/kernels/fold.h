@@ -12,7 +12,9 @@ namespace tensorlane::kernels {
 enum class Fold : uint8_t {
   kSum,
   kSumOfSquares,
-  kDeviations,  // The sums of x - center and of its square, as the parts of a complex number.
+  kDeviations,     // The sums of x - center and of its square, as the parts of a complex number.
+  kSumOfProducts,  // This and the next pair each row with another, and work only along rows.
+  kSquaredDistance,
   kProduct,
   kMax,
   kMin,
@@ -25,6 +27,8 @@ struct Rows {
   size_t count;
   size_t length;
   const std::byte* centers = nullptr;  // For deviations: one per result, in a padded buffer.
+  const std::byte* others = nullptr;   // For pairs: the row that goes with the first.
+  ptrdiff_t other_stride = 0;
 
   const std::byte* row(size_t index) const {
     return data + static_cast<ptrdiff_t>(index * static_cast<size_t>(stride));

@@ -35,7 +35,7 @@ constexpr T identity() {
 }
 
 /// What an element contributes to a fold.
-enum class Term : uint8_t { kValue, kSquare, kDeviation };
+enum class Term : uint8_t { kValue, kSquare, kDeviation, kProduct, kSquaredDifference };
 
 /// Reads `From`, turns it into a term of type `T`, and combines those with `Merge`.
 template <Op kMerge, class Merge, class From, class T, Term kTerm = Term::kValue>
@@ -48,6 +48,7 @@ class Folder {
   static constexpr size_t kStepLength = kStepBytes / sizeof(T);
   static constexpr size_t kSourceBytes = kStepLength * sizeof(From);
   static constexpr size_t kRun = 8;
+  static constexpr bool kIsPaired = kTerm == Term::kProduct || kTerm == Term::kSquaredDifference;
 
   static HWY_INLINE V neutral() {
     if constexpr (ComplexNumber<T>) {
@@ -58,13 +59,23 @@ class Folder {
     }
   }
 
-  static HWY_INLINE Step read(const std::byte* from, const std::byte* centers) {
+  /// `second` is the address of the centers, or how far on from `from` the other operand lies.
+  static HWY_INLINE Step read(const std::byte* from, uintptr_t second) {
     Step step;
     if constexpr (kTerm == Term::kDeviation) {
       for (size_t i = 0; i < step.size(); ++i) {
-        const Vec<From> deviation = load_bytes<From>(from + i * kVectorBytes) -
-                                    load_bytes<From>(centers + i * kVectorBytes);
+        const Vec<From> deviation =
+            load_bytes<From>(from + i * kVectorBytes) -
+            load_bytes<From>(reinterpret_cast<const std::byte*>(second) + i * kVectorBytes);
         step[i] = {deviation, deviation * deviation};
+      }
+    } else if constexpr (kIsPaired) {
+      const auto* const other =
+          reinterpret_cast<const std::byte*>(reinterpret_cast<uintptr_t>(from) + second);
+      for (size_t i = 0; i < step.size(); ++i) {
+        const V a = load_bytes<T>(from + i * kVectorBytes);
+        const V b = load_bytes<T>(other + i * kVectorBytes);
+        step[i] = kTerm == Term::kProduct ? a * b : (a - b) * (a - b);
       }
     } else if constexpr (std::is_same_v<From, T>) {
       for (size_t i = 0; i < step.size(); ++i) step[i] = Group<T>::read(from + i * kGroupBytes);
@@ -86,12 +97,12 @@ class Folder {
   }
 
   static HWY_INLINE Step fold_steps(const std::byte* from, ptrdiff_t stride, size_t count,
-                                    const std::byte* centers) {
+                                    uintptr_t second) {
     Step total;
     total.fill(neutral());
     HWY_UNROLL(1)
     for (; count != 0; --count, from += stride) {
-      const Step step = read(from, centers);
+      const Step step = read(from, second);
       for (size_t i = 0; i < step.size(); ++i) total[i] = Merge()(total[i], step[i]);
     }
     return total;
@@ -106,25 +117,25 @@ class Folder {
   }
 
   static HWY_NOINLINE void fold_span(V& out, const std::byte* from, size_t steps,
-                                     const std::byte* centers) {
+                                     uintptr_t second) {
     V total = neutral();
     if (steps > kRun * kRun) {
       const size_t half = std::bit_floor(steps - 1);
-      fold_span(total, from, half, centers);
-      fold_span(out, from + half * kSourceBytes, steps - half, centers);
+      fold_span(total, from, half, second);
+      fold_span(out, from + half * kSourceBytes, steps - half, second);
       out = Merge()(total, out);
       return;
     }
     HWY_UNROLL(1)
     for (size_t done = 0; done < steps; done += kRun, from += kRun * kSourceBytes) {
       total = Merge()(
-          total, collapse(fold_steps(from, kSourceBytes, std::min(kRun, steps - done), centers)));
+          total, collapse(fold_steps(from, kSourceBytes, std::min(kRun, steps - done), second)));
     }
     out = total;
   }
 
   /// Folds the first `count` elements of a step.
-  static HWY_INLINE V fold_tail(const std::byte* from, size_t count, const std::byte* centers) {
+  static HWY_INLINE V fold_tail(const std::byte* from, size_t count, uintptr_t second) {
     static constexpr auto kOnesThenZeros = [] {
       std::array<std::byte, 2 * kStepBytes> bytes{};
       for (size_t i = 0; i < kStepBytes; ++i) bytes[i] = std::byte{0xFF};
@@ -134,7 +145,7 @@ class Folder {
     const auto select = [](auto mask, auto yes, auto no) {
       return hn::IfVecThenElse(mask, yes, no);
     };
-    Step step = read(from, centers);
+    Step step = read(from, second);
     for (size_t i = 0; i < step.size(); ++i) {
       step[i] = for_each_part(select, Group<T>::read(masks + i * kGroupBytes), step[i], neutral());
     }
@@ -166,10 +177,15 @@ class Folder {
         for (size_t at = 0; at < kSourceBytes; at += kVectorBytes)
           store_bytes(center, centers + at);
       }
+      const std::byte* const other =
+          Rows{rows.others, rows.other_stride, 0, 0}.row(kIsPaired ? i : 0);
+      const uintptr_t second =
+          kIsPaired ? reinterpret_cast<uintptr_t>(other) - reinterpret_cast<uintptr_t>(rows.row(i))
+                    : reinterpret_cast<uintptr_t>(centers);
       V total = neutral();
-      if (steps != 0) fold_span(total, rows.row(i), steps, centers);
+      if (steps != 0) fold_span(total, rows.row(i), steps, second);
       if (tail != 0)
-        total = Merge()(total, fold_tail(rows.row(i) + steps * kSourceBytes, tail, centers));
+        total = Merge()(total, fold_tail(rows.row(i) + steps * kSourceBytes, tail, second));
       const T result = fold_lanes(total);
       std::memcpy(out + i * sizeof(T), &result, sizeof(T));
     }
@@ -179,15 +195,15 @@ class Folder {
     const Rows rows = given;
     for (size_t column = 0; column < rows.length; column += kStepLength, out += kStepBytes) {
       const size_t offset = column * sizeof(From);
-      const std::byte* const centers = kTerm == Term::kDeviation ? rows.centers + offset : nullptr;
-      const Step total = fold_steps(rows.data + offset, rows.stride, rows.count, centers);
+      const uintptr_t second = reinterpret_cast<uintptr_t>(rows.centers) + offset;
+      const Step total = fold_steps(rows.data + offset, rows.stride, rows.count, second);
       Output<V>::template write<std::tuple_size_v<Step>>(out, [&](size_t i) { return total[i]; });
     }
   }
 
  public:
-  static constexpr FoldKernel kKernel = {along, across_few, dtype_of<From>(), dtype_of<T>(),
-                                         kMerge};
+  static constexpr FoldKernel kKernel = {along, kIsPaired ? nullptr : across_few, dtype_of<From>(),
+                                         dtype_of<T>(), kMerge};
 };
 
 }  // namespace tensorlane::kernels

@@ -135,7 +135,8 @@ class Map {
   static constexpr size_t kStep = kGroups * Input::kCount;
 
   template <class... Fixed>
-  static HWY_INLINE void run_with_fixed(std::byte* out, const std::byte* first, size_t steps, Fixed... fixed) {
+  static HWY_INLINE void run_with_fixed(std::byte* out, const std::byte* first, size_t steps,
+                                        Fixed... fixed) {
     for (; steps != 0; --steps, first += kStep * sizeof(T), out += kStep * Out::kItemsize) {
       Out::template write<kGroups>(out, [&](size_t group) TENSORLANE_INLINE_LAMBDA {
         return Functor()(Input::read(first + group * kGroupBytes), fixed...);

@@ -36,14 +36,17 @@ Tensor Reduction::fold(Fold fold, DType as) const {
 Tensor Reduction::fold_and_finish(Fold fold, DType dtype) const {
   const kernels::FoldKernel& kernel = kernels::fold_kernel(fold, input_.dtype());
   const auto length = static_cast<size_t>(count());
-  const bool is_one_call = !options_.dtype && input_.dtype() == kernel.source && dtype == kernel.result && input_.is_contiguous() &&
-                           input_.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum) && input_.storage().recipe() == nullptr &&
-                           shape_.reduces_last_dims && (length >= 8 || input_.numel() < 256);
+  const bool is_one_call = !options_.dtype && input_.dtype() == kernel.source &&
+                           dtype == kernel.result && input_.is_contiguous() &&
+                           input_.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum) &&
+                           input_.storage().recipe() == nullptr && shape_.reduces_last_dims &&
+                           (length >= 8 || input_.numel() < 256);
   if (!is_one_call) return finish(this->fold(fold, this->dtype()), dtype);
 
   Tensor result = Tensor::allocate(shape_.result, {dtype});
   const auto stride = static_cast<ptrdiff_t>(length * itemsize(kernel.source));
-  kernel.along(result.mutable_data(), {input_.data(), stride, static_cast<size_t>(result.numel()), length});
+  kernel.along(result.mutable_data(),
+               {input_.data(), stride, static_cast<size_t>(result.numel()), length});
   if (options_.destination.target() != nullptr) result = deliver(result, options_.destination);
   return result;
 }

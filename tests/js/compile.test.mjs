@@ -157,6 +157,11 @@ test("fused sums agree with eager ones", () => {
     for (const dims of [[], [0], [-1]]) {
       const fn = (a) => a.sub(0.5).mul(a.get(-1)).T.sum(dims);
       assertTensor(tl.compile(fn)(x), fn(x));
+      const floats = x.to(tl.float32);
+      for (const term of [(a, b) => a.mul(b), (a, b) => b.sub(a).square(), (a) => a.square()]) {
+        const paired = (a) => term(a, a.get(-1)).sum(dims);
+        assertTensor(tl.compile(paired)(floats), paired(floats));
+      }
     }
   }
 });

@@ -28,7 +28,19 @@ struct Keeping {
 template <class T>
 using IsReal = std::bool_constant<!ComplexNumber<T>>;
 
+/// Clears a half float's sign bit if `kClears`, and else flips it.
+template <bool kClears>
+struct HalfSign {
+  HWY_INLINE Vec<uint16_t> operator()(Vec<uint16_t> bits) const {
+    return kClears ? hn::And(bits, constant<uint16_t{0x7FFF}>())
+                   : hn::Xor(bits, constant<uint16_t{0x8000}>());
+  }
+};
+
 struct Neg : Signless {
+  template <HalfFloat T>
+  static constexpr Kernel kKernel = Map<HalfSign<false>, uint16_t, 1>::kKernel;
+
   template <class V>
   HWY_INLINE V operator()(V x) const {
     if constexpr (std::is_integral_v<hn::TFromV<V>>) {
@@ -43,10 +55,19 @@ struct Neg : Signless {
   }
 };
 
-struct Abs : Keeping<std::is_unsigned> {
-  template <class V>
+struct Abs {
+  template <class T>
+    requires(HalfFloat<T> || std::is_unsigned_v<T>)
+  static constexpr Kernel kKernel =
+      Map<std::conditional_t<HalfFloat<T>, HalfSign<true>, Unchanged>, Word<sizeof(T)>, 1>::kKernel;
+
+  template <class V, class T = hn::TFromV<V>>
   HWY_INLINE V operator()(V x) const {
-    return hn::Abs(x);
+    if constexpr (std::is_floating_point_v<T>) {
+      return hn::And(x, as<T>(constant<~hwy::SignMask<T>()>()));
+    } else {
+      return hn::Abs(x);
+    }
   }
   template <class T>
   HWY_INLINE Vec<T> operator()(ComplexVec<T> z) const {
@@ -59,7 +80,9 @@ struct Sign : WidensComplex {
   HWY_INLINE V operator()(V x) const {
     if constexpr (std::is_floating_point_v<T>) {
       const V unit = hn::Or(math::one<T>(), math::sign_bit(x));
-      return hn::IfThenElse(hn::Abs(x) > math::zero<T>(), unit, hn::Abs(x));
+      // A lane of all ones is a NaN.
+      return hn::Or(hn::IfThenElseZero(x != math::zero<T>(), unit),
+                    hn::VecFromMask(Tag<T>(), hn::IsNaN(x)));
     } else if constexpr (std::is_signed_v<T>) {
       return Clamp()(x, constant<T(-1)>(), constant<T(1)>());
     } else {

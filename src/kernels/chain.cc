@@ -1,0 +1,133 @@
+#include "kernels/chain.h"
+
+#include <array>
+
+#include "kernels/functors/arithmetic.h"
+#include "kernels/functors/division.h"
+
+namespace tensorlane::kernels {
+namespace {
+
+/// A link with the choice of its code made: twice its op, plus 1 if its operand is repeated.
+struct Step {
+  uint32_t code;
+  const std::byte* data;
+  const std::byte* addend = nullptr;
+};
+
+constexpr uint32_t code_of(LinkOp op, bool repeated) {
+  return 2 * static_cast<uint32_t>(op) + (repeated ? 1 : 0);
+}
+
+/// A product and a sum use different units of the processor, so one step does both. Its code is
+/// this, plus 1 if the factor is repeated and 2 if the addend is.
+constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kSquare, true) + 1;
+
+/// The running values of `kVectors` vectors at a byte offset in the spans.
+template <class T, size_t kVectors>
+struct Registers {
+  std::array<Vec<T>, kVectors> values;
+  size_t offset;
+
+  template <bool kRepeated, class Functor>
+  HWY_INLINE void apply(const std::byte* operand, Functor functor) {
+    const std::byte* const span = operand + (kRepeated ? 0 : offset);
+    const Vec<T> first = load_bytes<T>(span);
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kVectors; ++i) {
+      values[i] =
+          functor(values[i], kRepeated || i == 0 ? first : load_bytes<T>(span + i * kVectorBytes));
+    }
+  }
+
+  template <bool kRepeatedFactor, bool kRepeatedAddend>
+  HWY_INLINE void multiply_add(const Step& step) {
+    apply<kRepeatedFactor>(step.data, functors::Mul());
+    apply<kRepeatedAddend>(step.addend, functors::Add());
+  }
+
+  HWY_INLINE void run(const Step& step) {
+    using V = Vec<T>;
+    const auto subtract_from = [](V x, V y) { return functors::Sub()(y, x); };
+#define TENSORLANE_LINK(op, functor)                                        \
+  case code_of(LinkOp::op, false): return apply<false>(step.data, functor); \
+  case code_of(LinkOp::op, true): return apply<true>(step.data, functor)
+
+    switch (step.code) {
+      TENSORLANE_LINK(kAdd, functors::Add());
+      TENSORLANE_LINK(kSubtract, functors::Sub());
+      TENSORLANE_LINK(kSubtractFrom, subtract_from);
+      TENSORLANE_LINK(kMultiply, functors::Mul());
+      TENSORLANE_LINK(kDivide, functors::Div());
+      case kMultiplyAdd: return multiply_add<false, false>(step);
+      case kMultiplyAdd + 1: return multiply_add<true, false>(step);
+      case kMultiplyAdd + 2: return multiply_add<false, true>(step);
+      case kMultiplyAdd + 3: return multiply_add<true, true>(step);
+      default: return apply<true>(step.data, [](V x, V /*y*/) { return functors::Mul()(x, x); });
+    }
+#undef TENSORLANE_LINK
+  }
+};
+
+/// Runs whole groups of vectors from `offset` on, into `out`, and returns the offset after them.
+template <class T, size_t kVectors>
+HWY_NOINLINE size_t run_groups(std::byte* out, const Step* first, const Step* end, size_t offset,
+                               size_t limit) {
+  constexpr size_t kBytes = kVectors * kVectorBytes;
+  Registers<T, kVectors> registers = {{}, offset};
+  for (; registers.offset + kBytes <= limit; registers.offset += kBytes, out += kBytes) {
+    const auto replace = [](Vec<T> /*x*/, Vec<T> y) { return y; };
+    first->code == 0 ? registers.template apply<false>(first->data, replace)
+                     : registers.template apply<true>(first->data, replace);
+    HWY_UNROLL(1)
+    for (const Step* step = first + 1; step != end; ++step) registers.run(*step);
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kVectors; ++i) store_bytes(registers.values[i], out + i * kVectorBytes);
+  }
+  return registers.offset;
+}
+
+template <class T>
+void run_as(std::byte* out, const Step* first, const Step* end, size_t bytes) {
+  // As many vectors as leave the engine a few registers of its own.
+  constexpr size_t kMany = 12;
+  constexpr size_t kFew = kStepBytes / kVectorBytes;
+  size_t done = run_groups<T, kMany>(out, first, end, 0, bytes);
+  if (bytes - done >= kStepBytes) done = run_groups<T, kFew>(out + done, first, end, done, bytes);
+  if (done == bytes) return;
+  alignas(kVectorBytes) std::byte last[kStepBytes];
+  run_groups<T, kFew>(last, first, end, done, done + kStepBytes);
+  copy_short(out + done, last, bytes - done);
+}
+
+}  // namespace
+
+LinkOp link_op(const Kernel& kernel, bool x_is_first) {
+  const DType dtype = kernel.out_itemsize == sizeof(float) ? DType::kFloat32 : DType::kFloat64;
+  const auto is = [&](Op op) { return &op_kernel(op, dtype) == &kernel; };
+  if (is(Op::kAdd)) return LinkOp::kAdd;
+  if (is(Op::kMul)) return LinkOp::kMultiply;
+  if (is(Op::kSub)) return x_is_first ? LinkOp::kSubtract : LinkOp::kSubtractFrom;
+  if (is(Op::kSquare)) return LinkOp::kSquare;
+  return is(Op::kDiv) && x_is_first ? LinkOp::kDivide : LinkOp::kNone;
+}
+
+void run_chain(std::byte* out, Source first, std::span<const Link> links, size_t count,
+               size_t itemsize) {
+  Step steps[kMaxLinks + 1];
+  Step* end = steps;
+  *end++ = {code_of(LinkOp::kNone, first.stride == 0), first.data};
+  for (const Link& link : links) {
+    const bool repeated = link.operand.stride == 0;
+    Step& before = end[-1];
+    if (link.op == LinkOp::kAdd && before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
+      before = {kMultiplyAdd + before.code % 2 + (repeated ? 2 : 0), before.data,
+                link.operand.data};
+    } else {
+      *end++ = {code_of(link.op, repeated), link.operand.data};
+    }
+  }
+  (itemsize == sizeof(float) ? run_as<float> : run_as<double>)(out, steps, end, count * itemsize);
+}
+
+}  // namespace tensorlane::kernels

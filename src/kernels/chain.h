@@ -1,0 +1,30 @@
+// Float arithmetic is bound by its loads and stores. A chain of such ops, each of which takes the
+// result of the one before, therefore runs on a few vectors at a time that stay in registers. It
+// gives the same bits as the ops' own kernels. This header does not include Highway.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "kernels/kernel.h"
+
+namespace tensorlane::kernels {
+
+/// What a link does to the running value x with its operand y.
+enum class LinkOp : uint8_t { kNone, kAdd, kSubtract, kSubtractFrom, kMultiply, kDivide, kSquare };
+
+/// The link that does a kernel's work when x is its first operand, or else its second.
+LinkOp link_op(const Kernel& kernel, bool x_is_first);
+
+struct Link {
+  LinkOp op;
+  Source operand;
+};
+
+inline constexpr size_t kMaxLinks = 32;
+
+/// Writes exactly `count` floats of `itemsize` bytes. `out` may be the same span as any source.
+void run_chain(std::byte* out, Source first, std::span<const Link> links, size_t count,
+               size_t itemsize);
+
+}  // namespace tensorlane::kernels
