@@ -5,6 +5,9 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "bindings/stand_ins.h"
+#include "exec/recording.h"
+#include "ops/tracer.h"
 
 namespace tensorlane::bindings {
 namespace {
@@ -15,6 +18,16 @@ Api& mutable_api() {
 }
 
 constexpr Argument kAbsent{};
+
+/// Hides the steps of an op from a trace for as long as it lives.
+class Untraced {
+ public:
+  Untraced() { Tracer::set_current(nullptr); }
+  ~Untraced() { Tracer::set_current(before_); }
+
+ private:
+  Tracer* before_ = Tracer::current();
+};
 
 }  // namespace
 
@@ -107,6 +120,30 @@ class Api::Binding {
   std::array<const Argument*, kMaxParameters> given_;
 };
 
+[[gnu::noinline]] void Api::invoke_with_stand_ins(const Definition& definition,
+                                                  const Argument* const* given, Reply& reply) {
+  const size_t count = definition.slots.size();
+  std::array<BoundArgument, kMaxParameters> bound;
+  std::array<const Argument*, kMaxParameters> replaced;
+  for (size_t i = 0; i < count; ++i) {
+    const Slot& slot = definition.slots[i];
+    bound[i] = {slot.name, slot.type->typescript, slot.is_target, *given[i]};
+    replaced[i] = &bound[i].value;
+  }
+  Reply draft(reply.request());
+  {
+    const Recording eager(false);
+    const Untraced untraced;
+    const StandIns stand_ins(definition.name, {bound.data(), count});
+    definition.invoke(definition.function, replaced.data(), draft);
+    stand_ins.finish(draft.first_tensor());
+  }
+  const auto is_written = [&](const BoundArgument& argument) {
+    return argument.is_target && argument.value.tensor() != nullptr;
+  };
+  if (std::none_of(bound.data(), bound.data() + count, is_written)) reply.append(std::move(draft));
+}
+
 void Api::call(size_t index, const Arguments& arguments, Reply& reply) const {
   const Definition* definition = &definitions_[index];
   if (definition->invoke == nullptr) {
@@ -117,7 +154,11 @@ void Api::call(size_t index, const Arguments& arguments, Reply& reply) const {
   for (;; ++definition) {
     const Binding binding(*definition, arguments, false);
     if (binding.fits()) {
-      definition->invoke(definition->function, binding.given(), reply);
+      if (reply.request().has_registered() && !takes_any_dtype(definition->name)) {
+        invoke_with_stand_ins(*definition, binding.given(), reply);
+      } else {
+        definition->invoke(definition->function, binding.given(), reply);
+      }
       if (const Tensor* target = binding.target()) {
         reply.clear();
         reply.write_argument(*target, false);

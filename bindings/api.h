@@ -84,6 +84,9 @@ class Api {
 
   class Binding;
 
+  static void invoke_with_stand_ins(const Definition& definition, const Argument* const* given,
+                                    Reply& reply);
+
   template <class T>
   static constexpr Kind kind_of() {
     constexpr bool kIsOptional = requires { Parameter<T>::kOptional; };

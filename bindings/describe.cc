@@ -10,9 +10,10 @@ namespace {
 
 std::string describe_dtypes() {
   std::string json;
-  for (const DTypeInfo& dtype : kDTypes) {
+  for (const DTypeInfo& dtype : std::span(dtype_table).first(kShippedDTypeCount)) {
     append_text(json, {json.empty() ? "[" : ",", R"({"name":")", dtype.name, R"(","numpyCode":")",
-                       dtype.numpy_code, R"(","itemsize":)", dtype.itemsize, "}"});
+                       dtype.numpy_code, R"(","itemsize":)", dtype.itemsize, R"(,"storage":")",
+                       dtype.storage, R"(","compute":")", dtype.compute, "\"}"});
   }
   return json + "]";
 }

@@ -21,6 +21,7 @@ Reply reply(request);
 std::array<double, 5 + 2 * kMaxRank> layout_fields;
 
 constexpr double kFailed = -1;
+constexpr double kNotBuiltIn = -2;
 
 uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
@@ -86,11 +87,15 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
 }
 
 /// The commonest calls skip the cells: a unary op, or a binary one on two tensors, or on a tensor
-/// and a number if `other` is null. Returns the size of the result's storage.
+/// and a number if `other` is null. Returns the size of the result's storage, or `kNotBuiltIn`
+/// if a dtype needs the general way.
 EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int op, const Tensor* input, const Tensor* other,
                                   double number) {
   static constexpr ElementwiseOptions kNoOptions;
   const auto row = static_cast<Op>(op);
+  if (!is_built_in(input->dtype()) || (other != nullptr && !is_built_in(other->dtype()))) {
+    return kNotBuiltIn;
+  }
   return guarded([&] {
     const Operand operands[] = {*input,
                                 other != nullptr ? Operand(*other) : Scalar::from_number(number)};

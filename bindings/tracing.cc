@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bindings/api.h"
+#include "bindings/dtype_rules.h"
 #include "ops/tracer.h"
 
 namespace tensorlane::bindings {
@@ -33,10 +34,6 @@ struct Trace {
 };
 
 std::vector<std::unique_ptr<Trace>> traces;
-
-bool is_listed(std::string_view list, std::string_view name) {
-  return list.find(join({" ", name, " "})) != std::string_view::npos;
-}
 
 void require_takes_symbols(std::string_view name, const Tensor& symbolic) {
   if (name.ends_with('_')) name.remove_suffix(1);

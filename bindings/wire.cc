@@ -46,6 +46,7 @@ Arguments Request::decode(size_t cell_count, size_t positional_count, size_t nam
   tensors_.clear();
   labels_.clear();
   may_be_traced_ = false;
+  has_registered_ = false;
   named_.clear();
   arguments_.clear();
   // Lists point into this vector, so it must not move. No argument takes less than a cell.
@@ -93,9 +94,15 @@ Argument Request::next() {
   switch (tag_of(*cursor_)) {
     case Tag::kAbsent: ++cursor_; return {};
     case Tag::kNull: ++cursor_; return nullptr;
-    case Tag::kText: return next_text();
+    case Tag::kText: {
+      const std::string_view text = next_text();
+      has_registered_ |= names_a_registered_dtype(text);
+      return text;
+    }
     case Tag::kForeign: return Argument::Foreign{next_text()};
-    case Tag::kDType: return static_cast<DType>(count_of(*cursor_++));
+    case Tag::kDType:
+      has_registered_ |= count_of(*cursor_) >= kDTypeCount;
+      return static_cast<DType>(count_of(*cursor_++));
     case Tag::kDevice: ++cursor_; return Device::parse(next_text());
     case Tag::kMemoryFormat: return static_cast<MemoryFormat>(count_of(*cursor_++));
     case Tag::kList: return next_list(count_of(*cursor_++));
@@ -103,6 +110,7 @@ Argument Request::next() {
       labels_.push_back(cursor_->second);
       tensors_.push_back(reinterpret_cast<const Tensor*>(count_of(*cursor_++)));
       may_be_traced_ |= labels_.back() > 0 || tensors_.back()->is_meta();
+      has_registered_ |= !is_built_in(tensors_.back()->dtype());
       return *tensors_.back();
     default: return next_scalar();
   }
@@ -179,6 +187,20 @@ void Reply::write_argument(const Tensor& tensor, bool gains_owner) {
   const auto index = std::ranges::find(given, &tensor) - given.begin();
   write(Tag::kArgument, static_cast<double>(index), gains_owner ? 1 : 0,
         gains_owner ? 0 : label_of_result(tensor));
+}
+
+void Reply::append(Reply&& other) {
+  for (size_t i = 0; i < other.cells_.size(); ++i) {
+    const Cell& cell = other.cells_[i];
+    if (tag_of(cell) == Tag::kTensor) {
+      write_tensor(std::move(other.tensors_[other.taken_++]));
+    } else if (tag_of(cell) == Tag::kText) {
+      write_text({reinterpret_cast<const char*>(&cell + 1), count_of(cell)});
+      i += cells_for_text(count_of(cell));
+    } else {
+      cells_.push_back(cell);
+    }
+  }
 }
 
 void Reply::write_error(ErrorKind kind, std::string_view message) {

@@ -60,6 +60,9 @@ class Request {
   /// Whether any of them is on meta, or has a label.
   bool may_be_traced() const { return may_be_traced_; }
 
+  /// Whether any argument has, is or names a dtype that is not built in.
+  bool has_registered() const { return has_registered_; }
+
   /// Puts another tensor in the place of one, in the arguments too.
   void replace_tensor(size_t index, const Tensor& other);
 
@@ -76,12 +79,15 @@ class Request {
   std::vector<const Tensor*> tensors_;
   std::vector<double> labels_;
   bool may_be_traced_ = false;
+  bool has_registered_ = false;
 };
 
 /// One call's result. New tensors wait here until JavaScript takes them, in order.
 class Reply {
  public:
   explicit Reply(const Request& request);
+
+  const Request& request() const { return request_; }
 
   void clear();
   const Cell* cells() const { return cells_.data(); }
@@ -92,6 +98,10 @@ class Reply {
   void write_tensor(Tensor&& tensor);
   void write_argument(const Tensor& tensor, bool gains_owner);
   void write_error(ErrorKind kind, std::string_view message);
+
+  /// Null if there is none. It may be replaced only in a reply that is then passed to `append`.
+  Tensor* first_tensor() { return tensors_.empty() ? nullptr : tensors_.data(); }
+  void append(Reply&& other);
 
   void take_tensor(Tensor& into) { into = std::move(tensors_[taken_++]); }
 

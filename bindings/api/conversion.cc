@@ -40,12 +40,13 @@ const Family kFamily([](Api& api) {
     return clone(input, format.value_or(MemoryFormat::kPreserve));
   });
 
-  // The elements in row-major order, with half floats as float32 if `widen` is set.
+  // The elements in row-major order, in the dtype that computes them if `widen` is set.
   api.define("#readable", {"input", "widen"}, [](const Tensor& input, bool widen) {
     input.data();  // Refuses meta.
     const Recording eager(false);
-    const bool widens = widen && is_half(input.dtype());
-    return to(input, {.dtype = widens ? std::optional(DType::kFloat32) : std::nullopt,
+    const DType wide = compute_dtype(info(input.dtype()).compute);
+    const bool widens = widen && wide != input.dtype() && input.dtype() != DType::kString;
+    return to(input, {.dtype = widens ? std::optional(wide) : std::nullopt,
                       .memory_format = MemoryFormat::kContiguous});
   });
   api.define("#requireLendable", {"input"}, [](const Tensor& input) {

@@ -13,12 +13,14 @@ template <>
 struct Result<io::StoredArray> {
   static constexpr const char* kTypeScript = "unknown";
   static void write(Reply& reply, const io::StoredArray& array) {
-    reply.write(Tag::kRecord, 5);
+    reply.write(Tag::kRecord, 7);
     // Apart from the other fields, which are taken by value.
     reply.write_text("shape");
     Result<Dims>::write(reply, array.shape);
     write_fields(reply, "dtype", array.dtype, "fortranOrder", array.fortran_order, "bigEndian",
-                 array.big_endian, "nbytes", static_cast<double>(io::stored_bytes(array)));
+                 array.big_endian, "nbytes", static_cast<double>(io::stored_bytes(array)),
+                 "textWidth", static_cast<double>(array.text_width), "characterSize",
+                 static_cast<double>(array.character_size));
   }
 };
 
@@ -28,9 +30,9 @@ std::string_view text_of(const Tensor& bytes) {
   return {bytes.data_as<char>(), static_cast<size_t>(bytes.nbytes())};
 }
 
-Tensor npy_header_bytes(const Tensor& input) {
+Tensor npy_header_bytes(const Tensor& input, int64_t text_width) {
   input.data();  // Refuses meta.
-  const std::string header = io::npy_header(input);
+  const std::string header = io::npy_header(input, text_width);
   Tensor bytes = Tensor::allocate({static_cast<int64_t>(header.size())}, {DType::kUint8});
   std::memcpy(bytes.mutable_data(), header.data(), header.size());
   return bytes;
@@ -49,7 +51,7 @@ const Family kFamily([](Api& api) {
   });
   api.define("#parseNpyHeader", {"header"},
              [](const Tensor& header) { return io::parse_npy_header(text_of(header)); });
-  api.define("#npyHeader", {"input"}, npy_header_bytes);
+  api.define("#npyHeader", {"input", {"textWidth", 1}}, npy_header_bytes);
   api.define("#savesInFortranOrder", {"input"}, io::saves_in_fortran_order);
 
   api.define("#safetensorsEntry", {"dtype", "shape", "nbytes"}, safetensors_entry);

@@ -3,6 +3,7 @@
 #include "bindings/api.h"
 #include "schema/typing.h"
 #include "types/limits.h"
+#include "types/registry.h"
 
 namespace tensorlane::bindings {
 
@@ -42,17 +43,22 @@ namespace {
 
 DType result_type(Argument::List operands) {
   if (operands.size == 0) type_error({"expected at least one operand"});
-  Promotion promotion;
+  std::vector<ValueType> types;
   for (const Argument& operand : operands) {
     if (Parameter<Operand>::kType.accepts(operand)) {
-      promotion.add(Parameter<Operand>::convert(operand).type());
+      types.push_back(Parameter<Operand>::convert(operand).type());
     } else if (Parameter<DType>::kType.accepts(operand)) {
-      promotion.add({Parameter<DType>::convert(operand)});
+      types.push_back({Parameter<DType>::convert(operand)});
     } else {
       type_error({"an operand must be a tensor, a scalar or a dtype, got ", operand});
     }
   }
-  return promotion.result().dtype;
+  return common_type(types).dtype;
+}
+
+DType promote_pair(DType a, DType b) {
+  const ValueType types[] = {{a}, {b}};
+  return common_type(types).dtype;
 }
 
 const Family kFamily([](Api& api) {
@@ -63,18 +69,20 @@ const Family kFamily([](Api& api) {
     return index ? device.with_index(*index) : device;
   });
   /// The dtype in which strong operands of these two dtypes are combined.
-  api.define("promoteTypes", {"a", "b"}, promote_types);
+  api.define("promoteTypes", {"a", "b"}, promote_pair);
   /// The dtype in which these tensors, scalars or dtypes are combined.
   api.define("resultType", {"...operands"}, result_type);
   /// The limits of a float or complex dtype, by default the default float.
   api.define("finfo", {"dtype"}, [](std::optional<DType> given) {
     const DType dtype = given.value_or(default_float());
     require_class(dtype, TypeClass::kInexact);
+    if (index_of(dtype) >= kShippedDTypeCount) refuse_registered(dtype);
     return FloatInfo{dtype};
   });
   /// The limits of an integer dtype. Those of a 64-bit one are bigints.
   api.define("iinfo", {"dtype"}, [](DType dtype) {
     require_class(dtype, TypeClass::kInteger);
+    require_built_in(dtype);
     return IntegerInfo{dtype};
   });
 

@@ -7,8 +7,12 @@ import { dropClosedOwners, enlist, firstOwner } from "./memory/owners.js";
 import { beginCall } from "./memory/pool.js";
 import { trim } from "./memory/pressure.js";
 import { adopt, type Handle, restore, touch } from "./memory/residency.js";
+import { callWithStrings, takesStringScalars } from "./strings/ops.js";
 import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
-import { exchange, throwReply } from "./wire.js";
+import { exchange, HAS_STRINGS, throwReply } from "./wire.js";
+
+/** What `_apply` returns for a dtype that is not built in. */
+const NOT_BUILT_IN = -2;
 
 export function isAlive(handle: Handle): boolean {
   if (handle.native !== null) return true;
@@ -41,21 +45,31 @@ export function enter(name: string): void {
   trim();
 }
 
-function send(
+const isRefusedText = (name: string, error: unknown) =>
+  error instanceof TypeError && takesStringScalars(name) && /scalars?, got .*"/.test(error.message);
+
+/** With `asCodes`, the caller sees to the dictionaries of any string tensors. */
+export function send(
   name: string,
   index: number,
   args: readonly unknown[],
   count: number,
   named: Record<string, unknown> | null,
+  asCodes = false,
 ): unknown {
   enter(name);
   // A getter or a proxy among the arguments could otherwise start a call in the middle of this one.
   block("while the arguments of another call are being read");
   try {
-    return exchange(name, index, args, count, named);
+    const result = exchange(name, index, args, count, named, asCodes);
+    if (result !== HAS_STRINGS) return result;
+  } catch (error) {
+    // C++ takes no text as an operand, which spares all other calls a search for it.
+    if (asCodes || !isRefusedText(name, error)) throw error;
   } finally {
     block(null);
   }
+  return callWithStrings({ name, index, args: args.slice(0, count), named: { ...named } });
 }
 
 /** Calls a C++ function with a user's arguments, of which a final plain object holds named ones. */
@@ -76,8 +90,16 @@ export function callInternal(
   return send(name, internalFunctions[internal], args, args.length, null);
 }
 
-/** The short way to an op of the table without options. A unary one ignores `other`. */
-export function callShort(name: string, op: number, input: Tensor, other: Tensor | number): Tensor {
+/**
+ * The short way to an op of the table without options. A unary one ignores `other`. Returns null if
+ * a dtype needs the general way.
+ */
+export function callShort(
+  name: string,
+  op: number,
+  input: Tensor,
+  other: Tensor | number,
+): Tensor | null {
   enter(name);
   const first = resident(name, handleOf(input)).pointer;
   const isNumber = typeof other === "number";
@@ -86,6 +108,7 @@ export function callShort(name: string, op: number, input: Tensor, other: Tensor
   const bytes = core._apply(native.pointer, op, first, second, isNumber ? other : 0);
   if (bytes < 0) {
     releaseNative(native);
+    if (bytes === NOT_BUILT_IN) return null;
     throwReply(name);
   }
   const handle = adopt(native, bytes, firstOwner());

@@ -37,6 +37,8 @@ interface Core {
   pressure: Pressure;
   /** Called from C++ when a recorded storage gets its bytes. */
   computed(id: number): void;
+  /** Called from C++ to convert elements of a registered dtype. Returns whether it could. */
+  convert(dtype: number, encodes: boolean, out: number, from: number, count: number): boolean;
 
   // The plain exports. An address that they return is signed.
   _call(index: number, cells: number, positional: number, named: number): number;

@@ -5,8 +5,16 @@ import { type DType, type DTypeLike, type DTypeName, dtypeNamed } from "./dtype.
 import { heapBytes, type TypedArray } from "./elements.js";
 import { checkOptions } from "./guard.js";
 import { scope } from "./memory/scope.js";
-import { flattenInto, forEachRow, isTypedArray, Survey, shapeOf } from "./nested.js";
+import {
+  flattenInto,
+  flattenStrings,
+  forEachRow,
+  isTypedArray,
+  Survey,
+  shapeOf,
+} from "./nested.js";
 import { Complex, FloatLiteral, type Scalar, TypedScalar } from "./scalar.js";
+import { fromWords, requireRoom } from "./strings/words.js";
 import { isTensor, type Tensor } from "./tensor.js";
 
 export type TensorData = Scalar | TypedArray | Uint8ClampedArray | readonly TensorData[];
@@ -84,7 +92,8 @@ function defaultDType(survey: Survey): DType {
 function stagingDType(survey: Survey, dtype: DType): "complex128" | "int64" | "uint64" | "float64" {
   if (survey.complex) return "complex128";
   if (!survey.bigints) return "float64";
-  if (dtype.name === "int64" || dtype.name === "uint64") return dtype.name;
+  if (dtype.name === "int64") return "int64";
+  if (dtype.name === "uint64") return "uint64";
   if (survey.fits64Bits(true)) return "int64";
   return survey.fits64Bits(false) ? "uint64" : "float64";
 }
@@ -93,6 +102,16 @@ function fromNested(data: unknown, wanted: DType | undefined, options: TensorOpt
   const isScalar = !Array.isArray(data);
   const rows = isScalar ? [data] : data;
   const shape = shapeOf(rows);
+  const resultShape = options.shape ?? (isScalar ? [] : shape);
+  const first = shape.reduce((item: unknown) => (item as unknown[] | undefined)?.[0], rows);
+  if (wanted === undefined ? typeof first === "string" : wanted.name === "string") {
+    requireRoom(
+      "tensor",
+      shape.reduce((a, b) => a * b),
+    );
+    const strings = fromWords("tensor", flattenStrings(rows, shape), resultShape);
+    return convertOwned("tensor", strings, undefined, options.device);
+  }
   const survey = new Survey();
   const rowDTypes = new Set<DType | undefined>();
   forEachRow(rows, shape, (row, length) => {
@@ -107,12 +126,7 @@ function fromNested(data: unknown, wanted: DType | undefined, options: TensorOpt
   const count = shape.reduce((a, b) => a * b, survey.complex ? 2 : 1);
   const values = staging.endsWith("int64") ? new BigInt64Array(count) : new Float64Array(count);
   flattenInto(values, rows, shape, survey.complex);
-  const exact = copyIn(
-    "tensor",
-    values,
-    dtypeNamed(staging),
-    options.shape ?? (isScalar ? [] : shape),
-  );
+  const exact = copyIn("tensor", values, dtypeNamed(staging), resultShape);
   return convertOwned("tensor", exact, dtype, options.device);
 }
 
@@ -137,7 +151,7 @@ function fromTensor(source: Tensor, dtype: DType | undefined, options: TensorOpt
 
 /**
  * Copies nested arrays, a scalar, a typed array or a tensor. Numbers give the default float dtype,
- * bigints int64 and booleans bool; everything else keeps its own.
+ * bigints int64, booleans bool and strings string; everything else keeps its own.
  *
  * @example
  * tl.tensor([[1, 2], [3, 4]], { dtype: tl.int32 });

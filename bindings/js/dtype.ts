@@ -17,7 +17,7 @@ export type DTypeClass =
   | "inexact";
 
 /** The type of a tensor's elements. Each dtype is a singleton, so `===` compares them. */
-export interface DType<Name extends DTypeName = DTypeName> {
+export interface DType<Name extends string = DTypeName | (string & {})> {
   readonly name: Name;
   /** The size of one element in bytes. */
   readonly itemsize: number;
@@ -31,16 +31,24 @@ export interface DType<Name extends DTypeName = DTypeName> {
 /** A dtype, its name or its NumPy code. */
 export type DTypeLike = DType | DTypeName | (string & {});
 
+interface Parts {
+  storage: DTypeName;
+  compute: DTypeName;
+}
+
 /** @internal */
 export class KnownDType implements DType {
   readonly #index: number;
+  readonly #parts: Parts;
 
   constructor(
     index: number,
-    readonly name: DTypeName,
+    readonly name: string,
     readonly itemsize: number,
     readonly numpyCode: string | null,
+    parts: Parts,
   ) {
+    this.#parts = parts;
     this.#index = index;
     Object.freeze(this);
   }
@@ -48,6 +56,16 @@ export class KnownDType implements DType {
   /** A dtype's number in C++, or -1 for any other object. */
   static indexOf(value: object): number {
     return #index in value ? value.#index : -1;
+  }
+
+  /** The built-in dtype that holds the elements. */
+  static storageOf(dtype: DType): DType {
+    return dtypeNamed((dtype as KnownDType).#parts.storage);
+  }
+
+  /** The built-in dtype of the elements' values. */
+  static computeOf(dtype: DType): DType {
+    return dtypeNamed((dtype as KnownDType).#parts.compute);
   }
 
   is(className: DTypeClass): boolean {
@@ -64,9 +82,9 @@ export class KnownDType implements DType {
 }
 
 /** @internal */
-export const dtypes: readonly DType[] = dtypeTable.map(
-  ({ name, itemsize, numpyCode }, index) =>
-    new KnownDType(index, name, itemsize, numpyCode || null),
+export const dtypes: DType[] = dtypeTable.map(
+  ({ name, itemsize, numpyCode, ...parts }, index) =>
+    new KnownDType(index, name, itemsize, numpyCode || null, parts),
 );
 
 /** @internal */

@@ -1,9 +1,10 @@
 // Typed arrays on the wasm heap.
 import { enter, resident } from "./call.js";
 import { core, storageAddress } from "./core.js";
-import type { DTypeName } from "./dtype.js";
+import { type DType, KnownDType } from "./dtype.js";
 import { OFFSET } from "./memory/natives.js";
 import { layoutOf } from "./memory/residency.js";
+import { Complex, type Numeric } from "./scalar.js";
 import { handleOf, type Tensor } from "./tensor.js";
 
 export type TypedArray =
@@ -25,8 +26,8 @@ export interface TypedArrayType {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** @internal How each dtype is stored: half floats as their bits, complex numbers as pairs. */
-export const arrayTypes: Record<DTypeName, TypedArrayType> = {
+/** @internal How each built-in dtype is stored: half floats as their bits, complex numbers as pairs. */
+export const arrayTypes: Record<string, TypedArrayType> = {
   bool: Uint8Array,
   uint8: Uint8Array,
   int8: Int8Array,
@@ -44,9 +45,23 @@ export const arrayTypes: Record<DTypeName, TypedArrayType> = {
   complex128: Float64Array,
 };
 
+/** @internal */
+export const arrayTypeOf = (dtype: DType): TypedArrayType =>
+  arrayTypes[dtype.name] ?? arrayTypes[KnownDType.storageOf(dtype).name];
+
+/** @internal Reads the elements of a built-in dtype other than the half floats. */
+export function readerOf({ name }: DType, values: TypedArray): (index: number) => Numeric {
+  if (name === "bool") return (index) => values[index] !== 0;
+  if (!name.startsWith("complex")) return (index) => values[index];
+  return (index) => new Complex(values[2 * index] as number, values[2 * index + 1] as number);
+}
+
 /** @internal The memory of a contiguous cpu tensor. It is valid only until the next call. */
 export function heapBytes(name: string, tensor: Tensor): Uint8Array<ArrayBuffer> {
   enter(name);
+  if (tensor.dtype.name === "string") {
+    throw new TypeError(`${name}: a string tensor has no raw elements; use tl.tensor and toArray`);
+  }
   const handle = handleOf(tensor);
   const storage = storageAddress(resident(name, handle));
   const start = storage + layoutOf(handle)[OFFSET] * tensor.dtype.itemsize;
@@ -56,6 +71,6 @@ export function heapBytes(name: string, tensor: Tensor): Uint8Array<ArrayBuffer>
 /** @internal As `heapBytes`, in the array type of the tensor's dtype. */
 export function heapElements(name: string, tensor: Tensor): TypedArray {
   const { buffer, byteOffset, length } = heapBytes(name, tensor);
-  const type = arrayTypes[tensor.dtype.name];
+  const type = arrayTypeOf(tensor.dtype);
   return new type(buffer, byteOffset, length / type.BYTES_PER_ELEMENT);
 }

@@ -1,5 +1,6 @@
 // Prints tensors as PyTorch does.
 import { isAlive } from "./call.js";
+import { KnownDType } from "./dtype.js";
 import { defineMethod } from "./op.js";
 import { requireTensor } from "./read.js";
 import type { Complex, Element } from "./scalar.js";
@@ -89,9 +90,16 @@ function complexFormatter(values: Complex[]): Formatter<Complex> {
   };
 }
 
+function stringFormatter(values: string[]): Formatter<string> {
+  const format = (value: string) => JSON.stringify(value);
+  return { width: padded(values, format).width, format };
+}
+
 function elementFormatter(tensor: Tensor, elements: Element[]): Formatter<Element> {
-  if (tensor.dtype.is("float")) return floatFormatter(elements as number[]);
-  if (tensor.dtype.is("complex")) return complexFormatter(elements as Complex[]);
+  if (tensor.dtype.name === "string") return stringFormatter(elements as string[]);
+  const computed = KnownDType.computeOf(tensor.dtype);
+  if (computed.is("float")) return floatFormatter(elements as number[]);
+  if (computed.is("complex")) return complexFormatter(elements as Complex[]);
   return padded(elements, String);
 }
 

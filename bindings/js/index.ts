@@ -23,6 +23,7 @@ export { type ModeHandler, NotImplemented, type Op, withMode } from "./modes.js"
 export { fromOrt, type OrtTensor, type OrtTensorLike, toOrt } from "./ort.js";
 export { Generator, manualSeed } from "./random.js";
 export type { NestedArray } from "./read.js";
+export { type DTypeDefinition, registerDType } from "./registry.js";
 export {
   Complex,
   canonicalize,

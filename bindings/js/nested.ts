@@ -1,8 +1,8 @@
 // Flattens nested arrays of scalars.
 import { callInternal } from "./call.js";
-import type { DType } from "./dtype.js";
+import { type DType, KnownDType } from "./dtype.js";
 import { describe } from "./guard.js";
-import { Complex, type Element, TypedScalar } from "./scalar.js";
+import { Complex, type Numeric, TypedScalar } from "./scalar.js";
 import { isTensor } from "./tensor.js";
 
 const MAX_RANK = 16;
@@ -18,15 +18,30 @@ export function isSequence(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || isTypedArray(value);
 }
 
-function toElement(value: unknown): Element {
+function toElement(value: unknown): Numeric {
   const type = typeof value;
-  if (type === "number" || type === "bigint" || type === "boolean") return value as Element;
+  if (type === "number" || type === "bigint" || type === "boolean") return value as Numeric;
   if (value instanceof Complex) return value;
-  if (value instanceof TypedScalar) return value.valueOf() as Element;
+  if (value instanceof TypedScalar) return value.valueOf() as Numeric;
   if (isSequence(value))
     throw new RangeError("tensor: the nesting is ragged: some items are deeper");
   const got = isTensor(value) ? "a tensor; join tensors with tl.stack" : describe(value);
   throw new TypeError(`tensor: expected a number, bigint, boolean or complex number, got ${got}`);
+}
+
+/** The strings in row-major order. */
+export function flattenStrings(data: unknown, shape: readonly number[]): string[] {
+  const words: string[] = [];
+  forEachRow(data, shape, (row, length) => {
+    for (let i = 0; i < length; i++) {
+      const item = row[i];
+      if (typeof item !== "string") {
+        throw new TypeError(`tensor: strings never mix with numbers, got ${toElement(item)}`);
+      }
+      words.push(item);
+    }
+  });
+  return words;
 }
 
 /** The shape that the first item at each depth suggests. */
@@ -97,7 +112,7 @@ export class Survey {
   }
 
   requireFits(dtype: DType): void {
-    if (this.complex && !dtype.is("complex")) {
+    if (this.complex && !KnownDType.computeOf(dtype).is("complex")) {
       throw new TypeError(`tensor: cannot store a complex number in ${dtype}`);
     }
     for (const extreme of [this.#lowest, this.#highest, this.#nan ? Number.NaN : 0]) {

@@ -1,10 +1,11 @@
 // Reading a tensor's elements from JavaScript.
 import { callInternal } from "./call.js";
 import { core } from "./core.js";
-import { heapBytes, heapElements, type TypedArray } from "./elements.js";
+import { heapBytes, heapElements, readerOf, type TypedArray } from "./elements.js";
 import { block, describe, requireSyncFunction, requireSyncResult } from "./guard.js";
 import { defineMethod } from "./op.js";
-import { Complex, type Element } from "./scalar.js";
+import type { Element } from "./scalar.js";
+import { wordReader } from "./strings/words.js";
 import { isTensor, type Tensor } from "./tensor.js";
 
 export type NestedArray<T> = T | NestedArray<T>[];
@@ -14,7 +15,10 @@ export interface ReadMethods {
   item(): Element;
   /** A copy of the elements in nested arrays. */
   toArray(): NestedArray<Element>;
-  /** A flat, row-major copy. Half floats are widened to float32, and complex parts interleaved. */
+  /**
+   * A flat, row-major copy. Half floats are widened to float32, registered dtypes decoded, and
+   * complex parts interleaved.
+   */
   toTypedArray(): TypedArray;
   /** A copy of the raw little-endian elements in row-major order. */
   toBytes(): Uint8Array<ArrayBuffer>;
@@ -62,11 +66,9 @@ function copyOut<T>(name: string, array: { byteLength: number; slice(): T }): T 
 }
 
 function elementReader(name: string, contiguous: Tensor): (index: number) => Element {
-  const values = heapElements(name, contiguous);
-  const dtype = contiguous.dtype.name;
-  if (dtype === "bool") return (index) => values[index] !== 0;
-  if (!dtype.startsWith("complex")) return (index) => values[index];
-  return (index) => new Complex(values[2 * index] as number, values[2 * index + 1] as number);
+  const { dtype } = contiguous;
+  if (dtype.name === "string") return wordReader(name, contiguous);
+  return readerOf(dtype, heapElements(name, contiguous));
 }
 
 defineMethod("item", function () {

@@ -123,7 +123,9 @@ export class TypedComplex extends TypedScalar<Complex> {
 }
 
 /** One element, as it is read back. */
-export type Element = number | bigint | boolean | Complex;
+export type Element = Numeric | string;
+
+export type Numeric = number | bigint | boolean | Complex;
 
 export type Scalar = Element | TypedInt | TypedFloat | TypedComplex;
 
@@ -134,8 +136,10 @@ export type Scalar = Element | TypedInt | TypedFloat | TypedComplex;
 export function canonicalize(value: number): TypedInt | TypedFloat;
 export function canonicalize(value: bigint): TypedInt;
 export function canonicalize(value: Complex): TypedComplex;
-export function canonicalize<T extends Scalar | Tensor>(value: T): T;
-export function canonicalize(value: Scalar | Tensor): Scalar | Tensor {
+export function canonicalize<T extends Exclude<Scalar, string> | Tensor>(value: T): T;
+export function canonicalize(
+  value: Exclude<Scalar, string> | Tensor,
+): Exclude<Scalar, string> | Tensor {
   if (typeof value === "boolean" || value instanceof TypedScalar || isTensor(value)) return value;
   if (value instanceof Complex) return new TypedComplex(value.re, value.im);
   const dtype = callInternal("scalarDType", "canonicalize", [value]) as DType;

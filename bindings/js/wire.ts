@@ -49,6 +49,16 @@ let capacity = 0;
 let requestStart = 0;
 let cursor = 0;
 let written = 0;
+let hasStrings = false;
+/** What a user's callback threw during the call. */
+let callbackFailure: { error: unknown } | null = null;
+
+/** What `exchange` returns, without calling C++, if the arguments involve string tensors. */
+export const HAS_STRINGS = Symbol("has strings");
+
+export function throwInstead(failure: { error: unknown } | null): void {
+  callbackFailure = failure;
+}
 
 function reserve(cells: number): void {
   if (written + cells <= capacity) return;
@@ -75,6 +85,7 @@ function writeCell(tag: Tag, first = 0, second = 0, third = 0): void {
 const cellsForText = (bytes: number) => Math.floor(bytes / CELL_BYTES) + 1;
 
 function writeText(tag: Tag, text: string): void {
+  if (text === "string") hasStrings = true;
   const maxBytes = 3 * text.length;
   reserve(1 + cellsForText(maxBytes));
   const bytes = core.stringToUTF8(
@@ -94,7 +105,9 @@ function writeBigint(value: bigint): void {
 
 function writeObject(value: object, depth: number): void {
   if (isTensor(value)) {
-    const { pointer } = resident(caller, handleOf(value));
+    const handle = handleOf(value);
+    const { pointer } = resident(caller, handle);
+    if (handle.storage?.dictionary !== null) hasStrings = true;
     tensors.push(value);
     writeCell(Tag.Tensor, pointer >>> 0, labels === null ? 0 : labels.of(value));
   } else if (Array.isArray(value) && depth < MAX_DEPTH) {
@@ -103,6 +116,7 @@ function writeObject(value: object, depth: number): void {
     writeCell(Tag.List, length);
     for (let i = 0; i < length; i++) write(value[i], depth + 1);
   } else if (KnownDType.indexOf(value) >= 0) {
+    if ((value as KnownDType).name === "string") hasStrings = true;
     writeCell(Tag.DType, KnownDType.indexOf(value));
   } else if (memoryFormats.includes(value as MemoryFormat)) {
     writeCell(Tag.MemoryFormat, memoryFormats.indexOf(value as MemoryFormat));
@@ -193,6 +207,7 @@ function read(): unknown {
     case Tag.Record:
       return Object.fromEntries(Array.from({ length: first }, () => [read(), read()]));
     case Tag.Error:
+      if (callbackFailure !== null) throw callbackFailure.error;
       throw new errorTypes[first](`${caller}: ${read()}`);
     default:
       return null;
@@ -206,16 +221,21 @@ export function throwReply(name: string): never {
   throw read();
 }
 
-/** Sends the first `count` arguments and the named ones to a C++ function, and reads its reply. */
+/**
+ * Sends the first `count` arguments and the named ones to a C++ function, and reads its reply.
+ * String tensors are sent only with `asCodes`.
+ */
 export function exchange(
   name: string,
   index: number,
   args: readonly unknown[],
   count: number,
   named: Record<string, unknown> | null,
+  asCodes: boolean,
 ): unknown {
   caller = name;
   written = 0;
+  hasStrings = false;
   try {
     for (let i = 0; i < count; i++) write(args[i], 0);
     let namedCount = 0;
@@ -226,9 +246,11 @@ export function exchange(
         namedCount++;
       }
     }
+    if (hasStrings && !asCodes) return HAS_STRINGS;
     cursor = core._call(index, written, count, namedCount) >>> 3;
     return read();
   } finally {
     tensors = [];
+    callbackFailure = null;
   }
 }

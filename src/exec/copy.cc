@@ -1,11 +1,15 @@
 #include "exec/copy.h"
 
+#include "exec/codec.h"
 #include "exec/fusion.h"
 #include "exec/program.h"
 
 namespace tensorlane {
 
 void write_elements(const Tensor& target, const Operand& source) {
+  if (!is_built_in(target.dtype()) || !is_built_in(source.dtype())) {
+    return write_converted(target, source);
+  }
   if (!target.has_data()) return;
   const Tensor* const tensor = source.tensor();
   std::byte* const data = target.mutable_data();

@@ -10,7 +10,6 @@ struct Alias {
   const char* meaning;
 };
 
-/// A row whose dtype does not exist is refused under that name, and works as soon as it does.
 constexpr Alias kSafetensorsNames[] = {
     {"BOOL", "bool"},           {"U8", "uint8"},      {"I8", "int8"},
     {"U16", "uint16"},          {"I16", "int16"},     {"U32", "uint32"},
@@ -28,8 +27,6 @@ constexpr Alias kRefusedCodes[] = {
     {"O", "pickled Python objects"},
     {"M", "datetime64 values"},
     {"m", "timedelta64 values"},
-    {"U", "Unicode strings"},
-    {"S", "byte strings"},
     {"V", "raw bytes, or a dtype such as float8 that the format cannot name"},
     {"f12", "long doubles"},
     {"f16", "long doubles"},
@@ -41,22 +38,18 @@ constexpr Alias kRefusedCodes[] = {
   type_error({"the dtype '", stored, "' (", meaning, ") is not supported"});
 }
 
-DType resolve(std::string_view stored, std::string_view dtype_name) {
-  if (!names_a_dtype(dtype_name)) refuse_stored(stored, dtype_name);
-  return parse_dtype(dtype_name);
-}
-
 }  // namespace
 
 DType dtype_from_npy(std::string_view descr) {
   const std::string_view code = descr.substr(descr.find_first_of("<>=|") == 0 ? 1 : 0);
   for (const Alias& alias : kExtensionCodes) {
-    if (code == alias.stored) return resolve(descr, alias.meaning);
+    if (code == alias.stored) return parse_dtype(alias.meaning);
   }
   for (const Alias& alias : kRefusedCodes) {
     if (code.starts_with(alias.stored)) refuse_stored(descr, alias.meaning);
   }
-  if (!names_a_dtype(descr)) refuse_stored(descr, "unknown; the file may be damaged");
+  if (!names_a_dtype(descr) || names_a_registered_dtype(descr))
+    refuse_stored(descr, "unknown; the file may be damaged");
   return parse_dtype(descr);
 }
 
@@ -71,7 +64,7 @@ std::string npy_descr(DType dtype) {
 
 DType dtype_from_safetensors(std::string_view name) {
   for (const Alias& alias : kSafetensorsNames) {
-    if (name == alias.stored) return resolve(name, alias.meaning);
+    if (name == alias.stored) return parse_dtype(alias.meaning);
   }
   refuse_stored(name.substr(0, 32), name.starts_with("F8") ? "a kind of float8" : "unknown");
 }

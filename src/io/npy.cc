@@ -146,8 +146,17 @@ class DictParser {
       type_error({"structured arrays are not supported; save each field as an array of its own"});
     }
     const std::string_view descr = quoted();
-    array.dtype = dtype_from_npy(descr);
     array.big_endian = descr.starts_with('>');
+    const std::string_view code = descr.substr(descr.find_first_of("<>=|") == 0 ? 1 : 0);
+    if (!code.starts_with('U') && !code.starts_with('S')) {
+      array.dtype = dtype_from_npy(descr);
+      return;
+    }
+    DictParser width(code.substr(1));
+    array.dtype = DType::kString;
+    array.text_width = width.size();
+    array.character_size = code.starts_with('U') ? 4 : 1;
+    if (!width.rest_.empty()) fail("the width of the strings");
   }
 
   std::string_view rest_;
@@ -176,12 +185,14 @@ bool saves_in_fortran_order(const Tensor& tensor) {
   return !tensor.is_contiguous() && reverse_dims(tensor).is_contiguous();
 }
 
-std::string npy_header(const Tensor& tensor) {
+std::string npy_header(const Tensor& tensor, int64_t text_width) {
   const Dims& shape = tensor.shape();
   const bool fortran_order = saves_in_fortran_order(tensor);
+  const std::string descr =
+      tensor.dtype() == DType::kString ? join({"<U", text_width}) : npy_descr(tensor.dtype());
   std::string dict =
-      join({"{'descr': '", npy_descr(tensor.dtype()),
-            "', 'fortran_order': ", fortran_order ? "True" : "False", ", 'shape': ("});
+      join({"{'descr': '", descr, "', 'fortran_order': ", fortran_order ? "True" : "False",
+            ", 'shape': ("});
   for (size_t i = 0; i < shape.size(); ++i) append_text(dict, {i == 0 ? "" : ", ", shape[i]});
   dict += shape.size() == 1 ? ",), }" : "), }";
   if (!shape.empty()) {

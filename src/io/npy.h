@@ -19,6 +19,6 @@ StoredArray parse_npy_header(std::string_view start);
 bool saves_in_fortran_order(const Tensor& tensor);
 
 /// The bytes that `numpy.save` writes before the elements.
-std::string npy_header(const Tensor& tensor);
+std::string npy_header(const Tensor& tensor, int64_t text_width = 1);
 
 }  // namespace tensorlane::io

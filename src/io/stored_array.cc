@@ -16,7 +16,10 @@ constexpr size_t kSwapTaskBytes = size_t{1} << 19;
 }  // namespace
 
 int64_t stored_bytes(const StoredArray& array) {
-  return checked_multiply(count_elements(array.shape), static_cast<int64_t>(itemsize(array.dtype)));
+  const int64_t size = array.dtype == DType::kString
+                           ? checked_multiply(array.text_width, array.character_size)
+                           : static_cast<int64_t>(itemsize(array.dtype));
+  return checked_multiply(count_elements(array.shape), size);
 }
 
 void require_loadable(const StoredArray& array) {
@@ -35,7 +38,7 @@ Tensor allocate_stored(const StoredArray& array) {
 
 void decode_stored(const Tensor& filled, bool big_endian) {
   normalize_bools(filled);
-  const size_t word_size = itemsize(real_dtype(filled.dtype()));
+  const size_t word_size = itemsize(real_dtype(info(filled.dtype()).storage));
   if (!big_endian || word_size == 1) return;
   std::byte* const data = filled.mutable_data();
   const auto bytes = static_cast<size_t>(filled.nbytes());

@@ -12,6 +12,9 @@ struct StoredArray {
   Dims shape;
   bool fortran_order = false;
   bool big_endian = false;
+  /// A string is `text_width` characters of `character_size` bytes each, padded with zeros.
+  int64_t text_width = 0;
+  int64_t character_size = 0;
 };
 
 /// The size of the elements in a file. Throws on a negative or absurd shape.

@@ -94,7 +94,8 @@ DType python_dtype(Kind kind) {
 
 Tensor copy_or_record(const Tensor& input, ValueType type, MemoryFormat format) {
   const Operand operand = input;
-  if (input.has_data() && should_record(input.numel(), {&operand, 1})) {
+  const bool is_fusible = is_built_in(input.dtype()) && is_built_in(type.dtype);
+  if (is_fusible && input.has_data() && should_record(input.numel(), {&operand, 1})) {
     return record_copy(input, type, {input.shape(), copy_strides(input.layout(), format)});
   }
   Tensor copy = copy_as(input, type, format);

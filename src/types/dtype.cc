@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "types/registry.h"
 
 namespace tensorlane {
 namespace {
@@ -11,6 +12,13 @@ constexpr std::array<std::string_view, 11> kClassNames = {
     "eq",       "ord",   "number",  "addable", "real",    "integer",
     "unsigned", "float", "complex", "signed",  "inexact",
 };
+
+std::optional<DType> find_registered(std::string_view name) {
+  for (size_t i = dtype_count(); i-- > kDTypeCount;) {
+    if (name == dtype_table[i].name) return static_cast<DType>(i);
+  }
+  return std::nullopt;
+}
 
 std::optional<DType> find_dtype(std::string_view text) {
   constexpr bool kWidePointers = sizeof(void*) == 8;
@@ -25,10 +33,14 @@ std::optional<DType> find_dtype(std::string_view text) {
       return static_cast<DType>(i);
     }
   }
-  return std::nullopt;
+  return find_registered(text);
 }
 
 }  // namespace
+
+void refuse_registered(DType dtype) {
+  type_error({"expected a built-in numeric dtype, got ", dtype});
+}
 
 DType parse_dtype(std::string_view text) {
   if (const std::optional<DType> dtype = find_dtype(text)) return *dtype;
@@ -37,6 +49,8 @@ DType parse_dtype(std::string_view text) {
 }
 
 bool names_a_dtype(std::string_view text) { return find_dtype(text).has_value(); }
+
+bool names_a_registered_dtype(std::string_view text) { return find_registered(text).has_value(); }
 
 TypeClass parse_type_class(std::string_view text) {
   std::string known;

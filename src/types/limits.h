@@ -24,9 +24,11 @@ struct FloatLimits {
   double resolution;
 };
 
-/// For float and complex dtypes.
+/// For the float and complex dtypes that ship with the library.
 constexpr FloatLimits float_limits(DType dtype) {
   switch (real_dtype(dtype)) {
+    case DType::kFloat8E4m3fn: return {0x1p-3, 448, 0x1p-6, 1};
+    case DType::kFloat8E5m2: return {0x1p-2, 57344, 0x1p-14, 1};
     case DType::kFloat16: return {0x1p-10, 0x1.ffcp15, 0x1p-14, 1e-3};
     case DType::kBfloat16: return {0x1p-7, 0x1.fep127, 0x1p-126, 1e-2};
     case DType::kFloat32: return {0x1p-23, 0x1.fffffep127, 0x1p-126, 1e-6};

@@ -104,6 +104,7 @@ void set_x64(bool enabled) { x64_mode = enabled; }
 DType default_dtype(Kind kind) { return standard_dtype(kind, x64_mode); }
 
 void Promotion::add(ValueType operand) {
+  require_built_in(operand.dtype);
   const Node strong = kStrongNodes[index_of(operand.dtype)];
   const Node weak = kWeakNodes[static_cast<size_t>(kind(operand.dtype))];
   bounds_ &= kUpperBounds[operand.weak ? weak : strong];

@@ -23,7 +23,8 @@ struct ValueType {
   bool operator==(const ValueType&) const = default;
 };
 
-/// Finds the common type of any number of operands, whatever their order.
+/// Finds the common type of any number of operands, whatever their order. It takes only
+/// built-in dtypes; types/registry.h has the rule for the others.
 class Promotion {
  public:
   void add(ValueType operand);

@@ -40,6 +40,7 @@ DType Scalar::dtype_for_integer(DType preferred) const {
 }
 
 Scalar Scalar::with_dtype(DType dtype) const {
+  require_built_in(dtype);
   if (tensorlane::kind(dtype) != kind()) {
     type_error({"expected a dtype of the same kind as ", dtype_, ", got ", dtype});
   }
@@ -65,6 +66,7 @@ bool Scalar::fits(DType dtype) const {
 }
 
 void Scalar::require_in_range(DType dtype) const {
+  dtype = info(dtype).compute;
   if (!is(dtype, TypeClass::kInteger)) return;
   const double whole = std::trunc(real_);
   const bool in_range = kind() <= Kind::kInteger

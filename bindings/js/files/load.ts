@@ -8,6 +8,7 @@ import { handleOf, type Tensor } from "../tensor.js";
 import { ByteReader } from "./reader.js";
 import { type Format, requireFormat } from "./signature.js";
 import { openSource } from "./source.js";
+import { readStrings } from "./text.js";
 
 export interface LoadProgress {
   /** The bytes of the file that have been read. */
@@ -29,6 +30,9 @@ export interface StoredArray {
   fortranOrder: boolean;
   bigEndian: boolean;
   nbytes: number;
+  /** For strings, the characters in each and the bytes in one of those. */
+  textWidth: number;
+  characterSize: number;
 }
 
 /** @internal Sees a part of a tensor's memory that has just been filled, and is not yet decoded. */
@@ -68,6 +72,17 @@ export class Arrivals {
     }
     callInternal("decodeStored", label, [tensor, bigEndian]);
     this.#holdLargest(tensor);
+    return tensor;
+  }
+
+  /** As `read`, for an array of strings. `inspect` sees its bytes. */
+  async readStrings(
+    reader: ByteReader,
+    array: StoredArray,
+    inspect?: (bytes: Uint8Array) => void,
+  ): Promise<Tensor> {
+    const tensor = await readStrings(reader, array, inspect);
+    this.#tensors.push(tensor);
     return tensor;
   }
 

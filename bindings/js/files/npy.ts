@@ -4,10 +4,12 @@ import { copyIn } from "../creation.js";
 import { dtypeNamed } from "../dtype.js";
 import { scope } from "../memory/scope.js";
 import { copyBytes, requireTensor } from "../read.js";
+import { isStringTensor, wordsOf } from "../strings/words.js";
 import type { Tensor } from "../tensor.js";
 import { type LoadOptions, load, type StoredArray } from "./load.js";
 import type { ByteReader } from "./reader.js";
 import type { FileSource } from "./source.js";
+import { encodeStrings } from "./text.js";
 import { ByteWriter } from "./writer.js";
 
 /** Enough for the magic string, the version and the header's length. */
@@ -39,22 +41,34 @@ export async function readNpyHeader(
 export class NpyFile {
   readonly header: Uint8Array;
   readonly size: number;
+  /** The elements, if they are strings. */
+  readonly text: Uint8Array | undefined;
+  readonly #byColumn: boolean;
 
   constructor(
     readonly label: string,
     readonly tensor: Tensor,
   ) {
+    this.#byColumn = callInternal("savesInFortranOrder", label, [tensor]) as boolean;
+    const strings = isStringTensor(tensor)
+      ? scope(() => encodeStrings(label, wordsOf(label, this.#inFileOrder())))
+      : undefined;
     this.header = scope(() =>
-      copyBytes(label, callInternal("npyHeader", label, [tensor]) as Tensor),
+      copyBytes(label, callInternal("npyHeader", label, [tensor, strings?.width]) as Tensor),
     );
-    this.size = this.header.length + tensor.nbytes;
+    this.text = strings?.bytes;
+    this.size = this.header.length + (this.text?.length ?? tensor.nbytes);
   }
 
+  /** `inspect` sees the elements, unless they are strings. */
   writeTo(writer: ByteWriter, inspect?: (elements: Tensor) => void): void {
-    const { label, tensor } = this;
     writer.write(this.header);
-    const byColumn = callInternal("savesInFortranOrder", label, [tensor]);
-    scope(() => writer.elements(label, byColumn ? tensor.T : tensor, inspect));
+    if (this.text !== undefined) writer.write(this.text);
+    else scope(() => writer.elements(this.label, this.#inFileOrder(), inspect));
+  }
+
+  #inFileOrder(): Tensor {
+    return this.#byColumn ? this.tensor.T : this.tensor;
   }
 }
 
@@ -67,7 +81,10 @@ export class NpyFile {
 export async function loadNpy(source: FileSource, options: LoadOptions = {}): Promise<Tensor> {
   const loaded = await load("loadNpy", ".npy", source, options, async (reader, arrivals) => {
     const { array } = await readNpyHeader(reader);
-    const tensor = await arrivals.read(reader, array);
+    const isText = array.dtype.name === "string";
+    const tensor = await (isText
+      ? arrivals.readStrings(reader, array)
+      : arrivals.read(reader, array));
     // Lets a download finish, so that it is cached. As in NumPy, any further bytes are ignored.
     await reader.isAtEnd();
     return { tensor };

@@ -16,8 +16,8 @@ const EXTENSION = ".npy";
 /** macOS adds a twin of each file under such a name, for its attributes. */
 const isMacTwin = (path: string) => /^__MACOSX\/|(^|\/)\._[^/]*$/.test(path);
 
-const checksumOf = (label: string, bytes: Uint8Array) =>
-  callOnBytes("crc32", label, bytes, 0, bytes.length, 0) as number;
+const checksumOf = (label: string, bytes: Uint8Array, before = 0) =>
+  callOnBytes("crc32", label, bytes, 0, bytes.length, before) as number;
 
 function readArray(entry: ZipEntry, arrivals: Arrivals): Promise<Tensor> {
   return entry.unpack(async (content) => {
@@ -26,6 +26,12 @@ function readArray(entry: ZipEntry, arrivals: Arrivals): Promise<Tensor> {
     const { header, array } = await readNpyHeader(content);
     entry.requireSize(header.length + array.nbytes);
     let checksum = checksumOf(label, header);
+    if (array.dtype.name === "string") {
+      const value = await arrivals.readStrings(content, array, (bytes) => {
+        checksum = checksumOf(label, bytes, checksum);
+      });
+      return { value, checksum };
+    }
     const value = await arrivals.read(content, array, (tensor, start, bytes) => {
       checksum = callInternal("crc32", label, [tensor, start, bytes, checksum]) as number;
     });
@@ -74,7 +80,7 @@ export function saveNpz(tensors: Readonly<Record<string, Tensor>>): Uint8Array<A
       file.writeTo(writer, (elements) => {
         checksum = callInternal("crc32", label, [elements, 0, elements.nbytes, checksum]) as number;
       });
-      return checksum;
+      return file.text === undefined ? checksum : checksumOf(label, file.text, checksum);
     };
     return { path, size: file.size, write };
   });

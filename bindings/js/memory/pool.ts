@@ -18,7 +18,7 @@ export class Entry {
   /** Whether it is between `hold` and `letGo`. */
   held = false;
 
-  constructor(readonly cost: number) {}
+  constructor(public cost: number) {}
 
   unlink(): void {
     this.older.newer = this.newer;
@@ -102,6 +102,14 @@ export class Pool<T extends Entry> {
     if (entry.held) entry.held = false;
     else if (entry.lease === 0) this.#freshCost -= entry.cost;
     else this.#returnedCost -= entry.cost;
+  }
+
+  /** Changes the cost of a member. */
+  recost(entry: T, cost: number): void {
+    const change = entry.held ? 0 : cost - entry.cost;
+    if (entry.lease === 0) this.#freshCost += change;
+    else this.#returnedCost += change;
+    entry.cost = cost;
   }
 
   /** Keeps a new entry in place across calls, for work that fills it bit by bit. */

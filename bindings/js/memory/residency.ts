@@ -2,6 +2,7 @@
 // what is resident, so the collector frees whatever has been evicted and dropped, even mid-loop.
 import { isRecording } from "../compile.js";
 import { core, type NativeTensor, storageAddress } from "../core.js";
+import type { Dictionary } from "../strings/dictionary.js";
 import { type Layout, readLayout, releaseNative, restoreLayout, takeNative } from "./natives.js";
 import type { Owners } from "./owners.js";
 import { Entry, Pool } from "./pool.js";
@@ -28,6 +29,8 @@ class Storage extends Entry {
   handles = 0;
   /** Nonzero while it is only recorded. It then takes up no memory, and is in no pool. */
   pendingId = 0;
+  /** What the codes mean, if it holds strings. */
+  dictionary: Dictionary | null = null;
   readonly pool: Pool<Storage>;
 
   constructor(readonly bytes: number) {
@@ -162,6 +165,15 @@ export function release(handle: Handle): void {
   if (storage.pendingId === 0) storage.pool.retire(storage);
   else pendingStorages.delete(storage.pendingId);
   dropAnchor(storage);
+}
+
+/** The words count against the storage's pool, which keeps them alive while it is resident. */
+export function setDictionary(handle: Handle, dictionary: Dictionary): void {
+  const storage = handle.storage as Storage;
+  const cost = storage.bytes + HEADER_BYTES + dictionary.weight;
+  storage.dictionary = dictionary;
+  if (storage.anchor === null) storage.cost = cost;
+  else storage.pool.recost(storage, cost);
 }
 
 export function layoutOf(handle: Handle): Layout {

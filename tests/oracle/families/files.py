@@ -47,6 +47,24 @@ def saved(expression, x, expected):
     return case(f"tl.saveNpy({expression})", {"x": x}, npy(expected), layouts=False)
 
 
+def string_cases():
+    words = np.array([["cat", "", "naïve"], ["猫", "🐈 x", "a\0b"]])
+    read = "tl.loadNpy(file).then((x) => x.toArray())"
+    for x in words, np.asfortranarray(words), words[0, 0], words[0, 1:2], words[:0, 0].astype("U1"):
+        x = np.asarray(x).astype(f"U{max([1, *map(len, np.ravel(x))])}", order="K")
+        yield case(read, {"file": npy(x)}, x.tolist())
+        yield case(read, {"file": npy(x.astype(x.dtype.newbyteorder(">")))}, x.tolist())
+        yield case("tl.loadNpy(file).then((x) => tl.saveNpy(x))", {"file": npy(x)}, npy(x))
+    yield case(read, {"file": npy(np.char.encode(words, "utf-8"))}, words.tolist())
+    yield case(read, {"file": npy(np.char.encode(words[0], "latin-1"))}, words[0].tolist())
+    for save in np.savez, np.savez_compressed:
+        file = npz(save, {"words": words, "bytes": np.array([b"ab", b""])})
+        expression = "tl.loadNpz(file).then((x) => [x.words.toArray(), x.bytes.toArray()])"
+        yield case(expression, {"file": file}, [words.tolist(), ["ab", ""]])
+    file = npy(np.array(["a"]))[:-4] + b"\0\0\x11\0"
+    yield load("loadNpy", file, Raises("RangeError", "code point"))
+
+
 def npy_cases():
     for dtype in ALL:
         x = noise(dtype, 30).reshape(2, 3, 5)
@@ -78,10 +96,7 @@ def npy_cases():
         (np.zeros(2, "m8[s]"), "timedelta"),
         (np.zeros(2, np.longdouble), "long double"),
         (np.zeros(2, "V3"), "raw bytes"),
-        (np.array(["cat"]), "Unicode strings"),
-        (np.array([b"cat"]), "byte strings"),
         (np.zeros(2, "float8_e4m3fn"), "float8"),
-        (np.zeros(2, "float8_e5m2"), "float8"),
     ]:
         yield load("loadNpy", npy(array), Raises("TypeError", message))
     yield load("loadNpy", npy(np.zeros((1,) * 17)), Raises("RangeError", "at most 16 dims, got 17"))
@@ -131,11 +146,12 @@ def safetensors_cases():
     yield load("loadSafetensors", safetensors.numpy.save({}), {})
     metadata = "tl.readSafetensorsHeader(file).then((header) => header.metadata)"
     yield case(metadata, {"file": file}, {"note": "naïve"}, layouts=False)
-    file = safetensors.numpy.save({"w": np.zeros(2, "float8_e4m3fn")})
-    yield load("loadSafetensors", file, Raises("TypeError", '"w".*float8_e4m3fn'))
+    file = safetensors.numpy.save({"w": np.zeros(2, "float8_e4m3fn")}).replace(b"E4M3", b"E8M0")
+    yield load("loadSafetensors", file, Raises("TypeError", '"w".*float8'))
 
 
 def cases():
     yield from npy_cases()
+    yield from string_cases()
     yield from npz_cases()
     yield from safetensors_cases()

@@ -1,0 +1,131 @@
+// Every function, with registered dtypes and strings. Each must agree with the same call on a
+// built-in dtype, or refuse the dtype with a TypeError.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import * as tl from "tensorlane";
+import { q8 } from "./support/q8.mjs";
+
+const { functions } = JSON.parse(readFileSync(new URL("../../build/tables.json", import.meta.url)));
+
+const WORDS = ["", "a", "ab", "b", "\uffee", "🐈"];
+const MATRICES = [
+  [3, 1, 4, 2],
+  [2, 5, 4, 1],
+  [4, 4, 5, 5],
+];
+const SETTINGS = {
+  dim: 0,
+  k: 1,
+  equation: "ij,jk",
+  dims: [1, 0],
+  sizes: [2, 1],
+  shape: [2, 2],
+  repeats: [1, 2],
+};
+
+const TAKE_STRINGS = `add add_ addN eq ne lt le gt ge equal maximum maximum_ minimum fmax fmin clamp
+  clamp_ maximumN where where_ maskedFill maskedFill_ copy_ fill_ clone contiguous zerosLike gather
+  scatter scatter_ indexSelect maskedSelect sort argsort msort topk median searchsorted unique amax
+  amin argmax argmin max min split chunk unbind cat stack flip roll repeat reshape permute expand`;
+
+/** Arguments for the required parameters. `make` gives a tensor of small whole numbers. */
+function argumentsFor(name, parameters, make) {
+  let made = 0;
+  const shape = /^(dot|outer|meshgrid|bincount)$/.test(name) ? [4] : [2, 2];
+  const operand = () => make(MATRICES[made++ % 3]).reshape(shape).T;
+  const positional = parameters.filter(({ byName }) => !byName);
+  const isNeeded = (p) => (!p.nullable && !("default" in p)) || p.name === "min";
+  return positional.slice(0, positional.findLastIndex(isNeeded) + 1).map((parameter) => {
+    if (/^(mask|condition)$/.test(parameter.name)) return tl.tensor([true, false]);
+    if (parameter.name === "index" && parameter.type === "Tensor") {
+      return tl.tensor(name === "indexSelect" ? [1, 0] : [[1, 0]], { dtype: "int32" });
+    }
+    if (/(Tensor|Operand)\[\]/.test(parameter.type)) return [operand(), operand()];
+    if (/^(Tensor|Operand)$/.test(parameter.type)) return operand();
+    if (parameter.type === "DTypeLike") return operand().dtype;
+    return SETTINGS[parameter.name] ?? 1;
+  });
+}
+
+function attempt({ name }, { parameters }, make) {
+  const fn = name.split(".").reduce((space, key) => space[key], tl);
+  const args = argumentsFor(name, parameters, make);
+  const hasOperand = args.flat().some((arg) => arg instanceof tl.Tensor);
+  if (!hasOperand && parameters.some((p) => p.name === "dtype" && p.byName)) {
+    args.push({ dtype: make([1]).dtype });
+  }
+  tl.manualSeed(1);
+  try {
+    const result = fn(...args);
+    return { results: [result?.indices ? [result.values, result.indices] : result].flat() };
+  } catch (error) {
+    assert.match(error.name, /^(Type|Range)Error$/, `${name}: ${error.stack}`);
+    return { error };
+  }
+}
+
+function sweep(dtype, make, model, compare) {
+  const taken = new Set();
+  for (const definition of functions) {
+    for (const overload of definition.overloads) {
+      const { name } = definition;
+      const actual = attempt(definition, overload, make);
+      const expected = attempt(definition, overload, (values) => tl.tensor(values).to(model));
+      if (actual.error !== undefined) {
+        const isRefusal = actual.error instanceof TypeError && actual.error.message.includes(dtype);
+        const overflows = /cannot hold/.test(actual.error.message);
+        assert.ok(isRefusal || overflows || expected.error, `${name}: ${actual.error}`);
+        continue;
+      }
+      assert.equal(expected.error, undefined, name);
+      taken.add(name);
+      if (/^(empty|rand$|randLike)/.test(name)) continue;
+      for (const [i, result] of actual.results.entries()) {
+        if (result instanceof tl.Tensor) compare(result, expected.results[i], name);
+        else if (typeof result === "boolean") assert.equal(result, expected.results[i], name);
+      }
+    }
+  }
+  return taken;
+}
+
+const assertSame = (actual, expected, name) =>
+  assert.deepEqual([actual.dtype, actual.toArray()], [expected.dtype, expected.toArray()], name);
+
+for (const dtype of [tl.float8_e4m3fn, q8]) {
+  test(`every function on ${dtype}`, () => {
+    const make = (values) => tl.tensor(values, { dtype });
+    const taken = sweep(dtype.name, make, tl.float32, (actual, expected, name) => {
+      assertSame(actual, expected.dtype === tl.float32 ? expected.to(dtype) : expected, name);
+    });
+    const refused = functions.filter(
+      (definition) =>
+        !taken.has(definition.name) &&
+        !attempt(definition, definition.overloads[0], (values) => tl.tensor(values)).error,
+    );
+    if (dtype.is("float")) assert.deepEqual(refused, []);
+    else assert.ok(taken.has("matmul") && !taken.has("floor"));
+  });
+}
+
+test("every function on strings", () => {
+  const make = (values) =>
+    tl.tensor(
+      values.map((value) => WORDS[value]),
+      { dtype: tl.string },
+    );
+  const taken = sweep("string", make, tl.int16, (actual, expected, name) => {
+    if (name.startsWith("add")) {
+      assert.deepEqual(actual.T.flatten().toArray(), ["bab", "a🐈", "\uffee\uffee", "aba"], name);
+    } else if (expected.dtype === tl.int16) {
+      assertSame(actual, make(expected.flatten().toArray()).reshape(expected.shape), name);
+    } else {
+      assertSame(actual, expected, name);
+    }
+  });
+  for (const name of TAKE_STRINGS.split(/\s+/)) assert.ok(taken.has(name), name);
+  for (const name of ["mul", "sum", "ones", "isnan", "nonzero", "tril", "scatterAdd", "eq_"]) {
+    assert.ok(!taken.has(name), name);
+  }
+});
