@@ -13,13 +13,19 @@ export { type TensorData, type TensorOptions, tensor } from "./creation.js";
 export type { TypedArray } from "./elements.js";
 export * from "./files/index.js";
 export * from "./generated/dtypes.js";
-export * from "./generated/ops.js";
+export * from "./generated/exports.js";
 export { hash, tuple } from "./hash.js";
 export { fromImageData, type Pixels } from "./image.js";
 export { broadcastShapes, get, type Index, type IndexArray, set } from "./indexing.js";
 export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
 export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
 export { type ModeHandler, NotImplemented, type Op, withMode } from "./modes.js";
+export * as nn from "./nn/index.js";
+export {
+  getSwapModuleParamsOnConversion,
+  hasCompatibleShallowCopyType,
+  setSwapModuleParamsOnConversion,
+} from "./nn/parameter.js";
 export { fromOrt, type OrtTensor, type OrtTensorLike, toOrt } from "./ort.js";
 export { Generator, manualSeed } from "./random.js";
 export type { NestedArray } from "./read.js";
@@ -48,7 +54,7 @@ export {
 export type * from "./types.js";
 
 // The bundle is minified, but users see these names in consoles and stack traces.
-for (const [name, value] of Object.entries(api)) {
+for (const [name, value] of [api, api.nn].flatMap(Object.entries)) {
   if (typeof value === "function") named(name, value);
 }
 

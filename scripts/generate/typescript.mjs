@@ -29,7 +29,7 @@ function declareFunction(definition, ops) {
   const maker =
     op >= 0
       ? `${ops[op].arity === 1 ? "unaryOp" : "binaryOp"}("${name}", ${index}, ${op})`
-      : `nativeOp("${name}", ${receiverOf(definition)}, ${index})`;
+      : `nativeOp("${name.replace("nn.functional.", "")}", ${receiverOf(definition)}, ${index})`;
   return [
     `/** ${overloads[0].doc} */`,
     `const ${localName(name)} = ${maker} as {`,
@@ -58,6 +58,12 @@ function exportFunctions(functions) {
   return lines;
 }
 
+/** The package's top-level names. `tl.nn` has more than functions, so it gathers its own. */
+function topLevelNames(functions) {
+  const names = new Set(functions.map(({ name }) => name.split(".")[0]));
+  return [...names].filter((name) => name !== "nn");
+}
+
 export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder) {
   mkdirSync(folder, { recursive: true });
   write("module.js", readFileSync(join(wasmFolder, "core.mjs"), "utf8"));
@@ -83,6 +89,7 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
     'import { type DType, dtypeNamed } from "../dtype.js";',
     constants.map(([as, name]) => `export const ${as}: DType<"${name}"> = dtypeNamed("${name}");`),
   );
+  write("exports.ts", `export { ${topLevelNames(functions).join(", ")} } from "./ops.js";`);
   const methods = functions.filter((definition) => receiverOf(definition) >= 0);
   write(
     "ops.ts",

@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 
 def main(names):
-    known = sorted(path.stem for path in (HERE / "families").glob("*.py"))
+    known = sorted(path.stem for path in (HERE / "families").glob("*.py")) + ["models"]
     for name in names:
         if name not in known:
             sys.exit(f"Unknown family {name!r}. Choose from: {', '.join(known)}.")
@@ -24,6 +24,9 @@ def main(names):
     warnings.simplefilter("ignore", np.exceptions.ComplexWarning)
 
     for name in names or known:
+        if name == "models":
+            importlib.import_module("models").write(HERE / "fixtures")
+            continue
         cases = list(importlib.import_module(f"families.{name}").cases())
         content = pack(cases)
         (HERE / "fixtures" / f"{name}.gz").write_bytes(content)

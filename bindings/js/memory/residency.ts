@@ -199,6 +199,12 @@ function evictStorage(storage: Storage): void {
   usage.evictedBytes += storage.bytes;
 }
 
+/** Moves a live tensor out of the heap now, since the program has probably dropped it. */
+export function evictEarly(handle: Handle): void {
+  const storage = handle.storage as Storage;
+  if (storage.anchor !== null && storage.pendingId === 0) evictStorage(storage);
+}
+
 /** Moves an evicted handle back in. Returns false, with the error as the reply, if it cannot. */
 export function restore(handle: Handle): boolean {
   const storage = handle.storage as Storage;
