@@ -1,7 +1,7 @@
 // Tensors and typed scalars as data that `postMessage` can carry.
 import { bytesOf } from "./bytes.js";
 import { callInternal } from "./call.js";
-import { copyIn, tensor } from "./creation.js";
+import { copyIn, type TensorData, tensor } from "./creation.js";
 import { meta } from "./device.js";
 import { type DType, KnownDType } from "./dtype.js";
 import { empty } from "./generated/ops.js";
@@ -44,7 +44,7 @@ function mapObjects(
     }
     if (!known.has(value)) {
       const inner = (item: unknown) => visit(item, depth + 1);
-      known.set(value, Array.isArray(value) ? value.map(inner) : convert(value, inner));
+      known.set(value, Array.isArray(value) ? mapItems(value, inner) : convert(value, inner));
     }
     return known.get(value);
   };
@@ -53,6 +53,17 @@ function mapObjects(
 
 function mapFields(object: object, inner: Convert): object {
   return Object.fromEntries(Object.entries(object).map(([key, item]) => [key, inner(item)]));
+}
+
+/** Unlike `every`, it sees a hole, and stops there. */
+function holdsOnly(value: unknown, isItem: (item: unknown) => boolean): boolean {
+  return Array.isArray(value) && value.findIndex((item) => !isItem(item)) < 0;
+}
+
+/** A sparse array goes by its keys, since its length may be in the billions. */
+function mapItems(items: unknown[], inner: Convert): unknown[] {
+  if (holdsOnly(items, (item) => item !== undefined)) return items.map(inner);
+  return Object.assign(new Array(items.length), mapFields(items, inner));
 }
 
 function elementsOf(source: Tensor): unknown {
@@ -94,9 +105,9 @@ function dtypeOf({ dtype }: Tagged): DType {
 function fromElements(data: unknown, dtype: DType, shape: number[]): Tensor {
   if (data === null) return empty(shape, { dtype, device: meta });
   if (String(dtype) === "string") {
-    const isText = (item: unknown): boolean => typeof item === "string";
-    requireIntact(Array.isArray(data) && data.every(isText), "a tensor's data");
-    return tensor(data, { dtype, shape });
+    const isText = (item: unknown) => typeof item === "string";
+    requireIntact(holdsOnly(data, isText), "a tensor's data");
+    return tensor(data as TensorData, { dtype, shape });
   }
   const bytes = bytesOf(data);
   requireIntact(bytes !== undefined, "a tensor's data");
@@ -106,10 +117,10 @@ function fromElements(data: unknown, dtype: DType, shape: number[]): Tensor {
 function decodeTensor(tagged: Tagged): Tensor {
   const { shape, weakType, data } = tagged;
   const dtype = dtypeOf(tagged);
-  const isSize = (size: number) => Number.isSafeInteger(size) && size >= 0;
-  requireIntact(Array.isArray(shape) && shape.every(isSize), "a tensor's shape");
+  const isSize = (size: unknown) => Number.isSafeInteger(size) && (size as number) >= 0;
+  requireIntact(holdsOnly(shape, isSize), "a tensor's shape");
   requireIntact(weakType === false || (weakType === true && dtype.is("number")), "weakType");
-  const strong = fromElements(data, dtype, shape);
+  const strong = fromElements(data, dtype, shape as number[]);
   return weakType ? (callInternal("weakened", "deserialize", [strong]) as Tensor) : strong;
 }
 

@@ -71,6 +71,12 @@ test("containers keep their plain data, and what is shared stays shared", async 
   assert.equal(back.tied[0], back.tied[1].x);
 });
 
+test("a sparse array costs only as much as its items", () => {
+  const sparse = Object.assign(new Array(2 ** 32 - 1), { 5: tl.ones([1]) });
+  const back = tl.deserialize(tl.serialize(sparse));
+  assert.deepEqual([back.length, Object.keys(back), back[5].item()], [sparse.length, ["5"], 1]);
+});
+
 test("the data is a copy, and nothing stays in the heap", () => {
   const x = tl.arange(6).reshape(2, 3).mul(0.5).T;
   const before = tl.memory().tensors;
