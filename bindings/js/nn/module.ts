@@ -11,8 +11,8 @@ import {
   type Arguments,
   flag,
   nullable,
-  placement,
   readArguments,
+  reader,
   tensor,
   text,
   withDefault,
@@ -25,6 +25,8 @@ type NamingArguments = Arguments<
   { prefix?: string; recurse?: boolean; removeDuplicate?: boolean },
   ["prefix", "recurse", "removeDuplicate"]
 >;
+
+const requiredDevice = reader<DeviceLike | null>("a device", (value) => value !== undefined);
 
 const join = (prefix: string, name: string) => (prefix === "" ? name : `${prefix}.${name}`);
 
@@ -162,7 +164,7 @@ export class Module {
   toEmpty(
     ...args: Arguments<{ device: DeviceLike | null; recurse?: boolean }, ["device", "recurse"]>
   ): this {
-    const readers = { device: placement.device, recurse: flag(true) };
+    const readers = { device: requiredDevice, recurse: flag(true) };
     const { device, recurse } = readArguments("toEmpty", args, readers);
     const members = recurse ? this.#members() : this.#ownMembers("");
     convertMembers("toEmpty", members, (member) => emptyLike(member, { device }));

@@ -31,6 +31,7 @@ test("bad arguments are refused", () => {
   assertThrows(() => layer.to(tl.bool), TypeError, /^Module.to: .*float or complex/);
   assertThrows(() => layer.to(tl.float16, { copy: false }), TypeError, /^Module.to: copy/);
   assertThrows(() => layer.to("float16"), RangeError, /tl.float16/);
+  assertThrows(() => layer.toEmpty(), TypeError, /device must be/);
   assert.throws(() => layer.to("cuda"), /cuda/);
   assertThrows(() => tl.setSwapModuleParamsOnConversion(1), TypeError, /boolean/);
   assertThrows(() => tl.hasCompatibleShallowCopyType(layer.weight, 1), TypeError, /tensor/);
