@@ -68,7 +68,7 @@ function mapItems(items: unknown[], inner: Convert): unknown[] {
 
 function elementsOf(source: Tensor): unknown {
   if (source.device === meta) return null;
-  if (String(source.dtype) !== "string") return copyBytes("serialize", source);
+  if (source.dtype.name !== "string") return copyBytes("serialize", source);
   return runScoped("serialize", () => source.flatten().toArray());
 }
 
@@ -104,7 +104,7 @@ function dtypeOf({ dtype }: Tagged): DType {
 
 function fromElements(data: unknown, dtype: DType, shape: number[]): Tensor {
   if (data === null) return empty(shape, { dtype, device: meta });
-  if (String(dtype) === "string") {
+  if (dtype.name === "string") {
     const isText = (item: unknown) => typeof item === "string";
     requireIntact(holdsOnly(data, isText), "a tensor's data");
     return tensor(data as TensorData, { dtype, shape });

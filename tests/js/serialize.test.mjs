@@ -6,6 +6,7 @@ import { Worker } from "node:worker_threads";
 import * as tl from "tensorlane";
 import { assertTensor, assertThrows } from "./support/compare.mjs";
 import { layouts } from "./support/layouts.mjs";
+import { registerTenths } from "./support/tenths.mjs";
 
 const worker = new Worker(new URL("support/echo-worker.mjs", import.meta.url));
 after(() => worker.terminate());
@@ -22,7 +23,7 @@ const numericDTypes = Object.values(tl).filter(
 );
 
 test("tensors of every numeric dtype and layout come back bit for bit", async () => {
-  assert.ok(numericDTypes.length >= 15);
+  assert.ok(numericDTypes.includes(tl.float8_e5m2));
   for (const dtype of numericDTypes) {
     const bytes = Uint8Array.from({ length: 6 * dtype.itemsize }, (_, i) => (i * 37) ^ 0xff);
     for (const place of Object.values(layouts)) {
@@ -32,6 +33,25 @@ test("tensors of every numeric dtype and layout come back bit for bit", async ()
       assert.deepEqual(back.toBytes(), x.toBytes());
     }
   }
+});
+
+test("strings come back as they were", async () => {
+  const labels = tl.tensor([
+    ["cat", "", "🐈"],
+    ["a\0b", "größe", "cat"],
+  ]);
+  const sent = [labels.T, labels.get(0, 2), labels.get(":0"), labels.to("meta")];
+  const describe = (x) => [x.dtype, x.shape, x.device.type === "cpu" && x.toArray()];
+  assert.deepEqual((await echo(sent)).map(describe), sent.map(describe));
+});
+
+test("a registered dtype goes by name, and must be known to the receiver", async () => {
+  const tenths = registerTenths();
+  const back = await echo(tl.tensor([1.5, -2], { dtype: tenths }));
+  assert.deepEqual([back.dtype, back.toArray()], [tenths, [1.5, -2]]);
+  const unknown = tl.serialize(back);
+  unknown.value.dtype = "hundredths";
+  assert.throws(() => tl.deserialize(unknown), /hundredths/);
 });
 
 test("weakness, meta, empty and 0-d tensors are kept", async () => {

@@ -37,6 +37,25 @@ test("bad arguments are refused", () => {
   assertThrows(() => tl.hasCompatibleShallowCopyType(layer.weight, 1), TypeError, /tensor/);
 });
 
+test("a module runs in float8, and its string buffers stay as they are", () => {
+  const layer = new nn.Linear(2, 1);
+  layer.loadStateDict({ weight: tl.tensor([[1, 2]]), bias: tl.tensor([0.5]) });
+  layer.registerBuffer("labels", tl.tensor(["cat"]));
+  layer.to(tl.float8_e4m3fn).loadStateDict({ labels: tl.tensor(["dog"]) }, false);
+  assert.deepEqual(dtypesOf(layer), ["float8_e4m3fn", "float8_e4m3fn", "string"]);
+  assert.deepEqual(layer.labels.toArray(), ["dog"]);
+  assertTensor(layer.forward(tl.ones([2])), [3.5], { dtype: "float32" });
+  assert.equal(new nn.Linear(2, 1, { dtype: tl.float8_e5m2 }).bias.dtype, tl.float8_e5m2);
+  assertThrows(() => layer.to(tl.string), TypeError, /float or complex/);
+});
+
+test("a load that mixes strings and numbers changes nothing", () => {
+  const norm = new nn.LayerNorm(1);
+  const state = { weight: tl.zeros([1]), bias: tl.tensor(["a"]) };
+  assertThrows(() => norm.loadStateDict(state), TypeError, /string/);
+  assertTensor(norm.weight, [1]);
+});
+
 test("a memory format applies to the members of its rank", () => {
   const conv = new nn.Conv2d(3, 4, 2);
   conv.volume = new nn.Parameter(tl.zeros([1, 2, 2, 2, 2]));
