@@ -27,8 +27,9 @@ struct Tiling {
     const Tensor& result = convolution.result;
     const Sliding& down = convolution.down;
     const Sliding& across = convolution.across;
-    pixel_bytes = std::min(round_up(size_of(result, 1) * itemsize(result.dtype()), kVectorBytes),
-                           (convolution.channels_last ? 8 : 1) * kVectorBytes);
+    pixel_bytes =
+        std::min(round_up(size_of(result, 1) * itemsize(result.dtype()), kVectorBytes),
+                 convolution.channels_last ? kernels::kWidePixelBytes : kernels::kNarrowPixelBytes);
     const int64_t windows = round_up<int64_t>(result.shape()[3], kernels::kDepthwisePixels);
     const int64_t width = std::max(checked_multiply(windows - 1, across.stride) + across.reach(),
                                    across.before + convolution.input.shape()[3]);

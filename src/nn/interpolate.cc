@@ -202,7 +202,12 @@ Tensor interpolate(const Tensor& input, const Interpolation& how) {
     filters[i] = how.antialias ? antialiasing_filter(axis, method)
                                : sampling_filter(axis, method, how.align_corners);
   }
-  const Tensor result = filter_separably(input, dtype, {filters, axes});
+  // An intermediate image pays only where its rows are each used several times.
+  const bool is_one_pass = how.mode == "bilinear" && !how.antialias && dtype == DType::kFloat32 &&
+                           filters[0].size() != 0 && filters[1].size() != 0 &&
+                           (shape[2] < input.shape()[2] || has_channels_last(input));
+  const Tensor result = is_one_pass ? blend_bilinearly(input, {filters, axes})
+                                    : filter_separably(input, dtype, {filters, axes});
   if (!is_bytes) return cast(result, input.dtype());
   return in_one_pass([&] { return cast(clamp(add(result, 0.5), 0, UINT8_MAX), DType::kUint8); });
 }

@@ -15,6 +15,7 @@ using kernels::SourcePlane;
 using kernels::TargetPlane;
 
 constexpr size_t kMostDepth = 320;
+constexpr size_t kLongRow = 24;
 constexpr size_t kMostPixels = 240;
 constexpr size_t kPixelMultiple = 20;  // The width of the product's panels.
 
@@ -112,9 +113,16 @@ class Patches {
     size_t column = pixels.first % width_;
     for (size_t done = 0; done < pixels.count; ++row, column = 0) {
       const size_t count = std::min(width_ - column, pixels.count - done);
-      copy_channels(out.from(0, done),
-                    {windows.at(row, column), channel_stride_, windows.column_stride}, channels,
-                    count, size_, channels_last_);
+      const SourcePlane source = {windows.at(row, column), channel_stride_, windows.column_stride};
+      // A strided row is copied with vectors only if it comes alone.
+      const size_t together =
+          !channels_last_ && count >= kLongRow && windows.column_stride != out.column_stride
+              ? 1
+              : channels;
+      for (size_t channel = 0; channel < channels; channel += together) {
+        copy_channels(out.from(channel, done), source.from(channel, 0), together, count, size_,
+                      channels_last_);
+      }
       done += count;
     }
   }

@@ -77,6 +77,27 @@ void filter_interleaved(const Pass& pass, size_t rows) {
   });
 }
 
+Tensor filter_dim(const Tensor& input, size_t dim, const AxisFilter& filter, bool channels_last) {
+  const DType dtype = input.dtype();
+  Dims shape = input.shape();
+  shape[dim] = filter.size();
+  Tensor result = allocate_images(shape, {dtype, input.device()}, channels_last);
+  Tensor weights;
+  const auto line_bytes = static_cast<size_t>(byte_stride(result, dim));
+  const Pass pass = {dtype,
+                     result.mutable_data(),
+                     input.data(),
+                     static_cast<size_t>(result.nbytes()) / line_bytes / size_of(result, dim),
+                     size_of(input, dim),
+                     line_bytes,
+                     filter.table(dtype, weights)};
+  const size_t rows =
+      std::min(kStripRows, kStripBytes / std::max(pass.in_bytes(), pass.out_bytes()));
+  const bool interleaves = line_bytes <= 2 * sizeof(float) && rows >= 4 && pass.blocks >= 4;
+  interleaves ? filter_interleaved(pass, rows / 4 * 4) : filter_directly(pass);
+  return result;
+}
+
 }  // namespace
 
 AxisFilter AxisFilter::maximum(int64_t size, int64_t dilation) {
@@ -105,28 +126,11 @@ void AxisFilter::set_uniform(int64_t position, int64_t first, int64_t count, dou
   std::ranges::fill(set_window(position, first, count), weight);
 }
 
-Tensor AxisFilter::apply(const Tensor& input, size_t dim, bool channels_last) const {
-  const DType dtype = input.dtype();
-  Dims shape = input.shape();
-  shape[dim] = size_;
-  Tensor result = allocate_images(shape, {dtype, input.device()}, channels_last);
-  const Tensor weights = taps_ != 0 ? contiguous_as(weights_, dtype) : Tensor();
-  const auto line_bytes = static_cast<size_t>(byte_stride(result, dim));
-  const auto count = static_cast<size_t>(size_);
-  const Pass pass = {
-      dtype,
-      result.mutable_data(),
-      input.data(),
-      static_cast<size_t>(result.nbytes()) / line_bytes / count,
-      size_of(input, dim),
-      line_bytes,
-      {windows_.data_as<kernels::Window>(), count, taps_ != 0 ? weights.data() : nullptr,
-       static_cast<size_t>(taps_) * itemsize(dtype), static_cast<size_t>(dilation_)}};
-  const size_t rows =
-      std::min(kStripRows, kStripBytes / std::max(pass.in_bytes(), pass.out_bytes()));
-  const bool interleaves = line_bytes <= 2 * sizeof(float) && rows >= 4 && pass.blocks >= 4;
-  interleaves ? filter_interleaved(pass, rows / 4 * 4) : filter_directly(pass);
-  return result;
+kernels::Filter AxisFilter::table(DType dtype, Tensor& weights) const {
+  if (taps_ != 0) weights = contiguous_as(weights_, dtype);
+  return {windows_.data_as<kernels::Window>(), static_cast<size_t>(size_),
+          taps_ != 0 ? weights.data() : nullptr, static_cast<size_t>(taps_) * itemsize(dtype),
+          static_cast<size_t>(dilation_)};
 }
 
 Tensor filter_separably(const Tensor& input, DType dtype, std::span<const AxisFilter> filters) {
@@ -136,11 +140,37 @@ Tensor filter_separably(const Tensor& input, DType dtype, std::span<const AxisFi
   const auto run = [&](size_t i, bool shrinking) {
     const int64_t size = filters[i].size();
     if (size != 0 && (size < input.shape()[i + 2]) == shrinking)
-      result = filters[i].apply(result, i + 2, channels_last);
+      result = filter_dim(result, i + 2, filters[i], channels_last);
   };
   for (size_t i = 0; i < filters.size(); ++i) run(i, true);
   for (size_t i = filters.size(); i-- > 0;) run(i, false);
   return shares_memory(result, input) ? copy_as(result, {dtype}) : result;
+}
+
+Tensor blend_bilinearly(const Tensor& images, std::span<const AxisFilter> filters) {
+  const bool channels_last = has_channels_last(images);
+  const Tensor input = dense_images(images, DType::kFloat32, channels_last);
+  Tensor result =
+      allocate_images({input.shape()[0], input.shape()[1], filters[0].size(), filters[1].size()},
+                      {DType::kFloat32, input.device()}, channels_last);
+  Tensor weights[2];
+  const kernels::Filter down = filters[0].table(DType::kFloat32, weights[0]);
+  const kernels::Filter across = filters[1].table(DType::kFloat32, weights[1]);
+  const auto pixel_bytes = static_cast<size_t>(byte_stride(result, 3));
+  const size_t in_pitch = size_of(input, 3) * pixel_bytes;
+  const size_t out_pitch = across.count * pixel_bytes;
+  const size_t plane_bytes = size_of(input, 2) * in_pitch;
+  const size_t rows = static_cast<size_t>(result.nbytes()) / out_pitch;
+  const size_t together = divide_rounding_up(2 * kTaskElements, out_pitch);
+  const std::byte* const in = input.data();
+  std::byte* const out = result.mutable_data();
+  parallel_for(divide_rounding_up(rows, together), [&](size_t task) {
+    for (size_t row = task * together; row < std::min(rows, (task + 1) * together); ++row) {
+      kernels::blend_row(out + row * out_pitch, in + row / down.count * plane_bytes, in_pitch,
+                         pixel_bytes, down, row % down.count, across);
+    }
+  });
+  return result;
 }
 
 }  // namespace tensorlane::nn

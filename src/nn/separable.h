@@ -27,8 +27,8 @@ class AxisFilter {
   /// 0 for a filter that does nothing.
   int64_t size() const { return size_; }
 
-  /// Filters a dim of a float32 or float64 tensor that is dense in the given format.
-  Tensor apply(const Tensor& input, size_t dim, bool channels_last) const;
+  /// The filter for a kernel. It borrows from this and from `weights`, which it sets.
+  kernels::Filter table(DType dtype, Tensor& weights) const;
 
  private:
   int64_t size_ = 0;
@@ -41,5 +41,8 @@ class AxisFilter {
 /// Applies a filter to each dim after the first two, in `dtype`. The result is new, and has the
 /// input's format.
 Tensor filter_separably(const Tensor& input, DType dtype, std::span<const AxisFilter> filters);
+
+/// The same in float32 and in one pass, for two filters that each interpolate linearly.
+Tensor blend_bilinearly(const Tensor& images, std::span<const AxisFilter> filters);
 
 }  // namespace tensorlane::nn

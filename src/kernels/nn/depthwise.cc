@@ -7,8 +7,10 @@
 namespace tensorlane::kernels {
 namespace {
 
-template <class T>
+/// A step that is known, and not 0, spares an addition for each load.
+template <class T, size_t kStep = 0>
 void convolve(DepthwiseRow row) {
+  if constexpr (kStep != 0) row.in_step = kStep;
   for (size_t first = 0; first < row.pixels; first += kDepthwisePixels) {
     for (size_t channel = 0; channel < row.channel_bytes; channel += kVectorBytes) {
       std::array<Vec<T>, kDepthwisePixels> sums;
@@ -19,9 +21,10 @@ void convolve(DepthwiseRow row) {
       for (const uint32_t tap : row.taps) {
         const Vec<T> weight = load_bytes<T>(weights);
         weights += row.weight_step;
+        const std::byte* const pixels = window + tap;
         HWY_UNROLL(8)
         for (size_t i = 0; i < kDepthwisePixels; ++i)
-          sums[i] += weight * load_bytes<T>(window + tap + i * row.in_step);
+          sums[i] += weight * load_bytes<T>(pixels + i * row.in_step);
       }
       HWY_UNROLL(8)
       for (size_t i = 0; i < kDepthwisePixels; ++i) {
@@ -35,7 +38,12 @@ void convolve(DepthwiseRow row) {
 }  // namespace
 
 void convolve_depthwise(DType dtype, const DepthwiseRow& row) {
-  dtype == DType::kFloat32 ? convolve<float>(row) : convolve<double>(row);
+  if (dtype == DType::kFloat64) return convolve<double>(row);
+  switch (row.in_step) {
+    case kNarrowPixelBytes: return convolve<float, kNarrowPixelBytes>(row);
+    case kWidePixelBytes: return convolve<float, kWidePixelBytes>(row);
+    default: return convolve<float>(row);
+  }
 }
 
 }  // namespace tensorlane::kernels

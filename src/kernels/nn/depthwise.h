@@ -12,6 +12,10 @@ namespace tensorlane::kernels {
 /// The kernel reads, but does not write, a row's pixels in whole groups of this many.
 inline constexpr size_t kDepthwisePixels = 8;
 
+/// The steps between windows that are fastest.
+inline constexpr size_t kNarrowPixelBytes = 16;
+inline constexpr size_t kWidePixelBytes = 128;
+
 /// One row of output pixels, in which a pixel's channels are a span. All distances are in bytes.
 struct DepthwiseRow {
   std::byte* out;

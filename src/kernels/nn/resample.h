@@ -27,4 +27,9 @@ struct Filter {
 void resample_lines(DType dtype, std::byte* out, const std::byte* in, size_t pitch, size_t bytes,
                     const Filter& filter);
 
+/// Writes one row of a float32 image by both filters at once. Each window has one or two elements,
+/// and two weights that sum to 1.
+void blend_row(std::byte* out, const std::byte* in, size_t row_bytes, size_t pixel_bytes,
+               const Filter& down, size_t row, Filter across);
+
 }  // namespace tensorlane::kernels
