@@ -80,6 +80,9 @@ export function fromOrt(source: OrtTensorLike): Tensor {
 export function toOrt(input: Tensor): OrtTensor {
   requireTensor("toOrt", input);
   const type = findOrtType(input.dtype.name);
+  if (input.dtype.name === "string") {
+    throw new TypeError("toOrt: for strings, give ONNX Runtime Web the result of toArray()");
+  }
   if (type === undefined) {
     throw new TypeError(`toOrt: ONNX Runtime Web has no ${input.dtype}; convert with to() first`);
   }

@@ -89,7 +89,11 @@ test("moving elements keeps their bits, and calls nothing", () => {
 
 test("narrow dtypes decode through a table, even if some patterns are invalid", () => {
   let calls = 0;
-  const counted = register("counted", { storage: tl.int8, decode: (bits) => (calls++, bits) });
+  const decode = (bits) => {
+    calls++;
+    return bits;
+  };
+  const counted = register("counted", { storage: tl.int8, decode });
   const x = tl.fromBytes(new Int8Array(100_000).fill(-3), { dtype: counted });
   assert.equal(x.to(tl.float64).sum().item() + x.get(0).item(), -300_003);
   assert.equal(calls, 256);

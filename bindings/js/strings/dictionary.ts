@@ -16,6 +16,8 @@ const weightOf = (words: readonly string[]) =>
 export class Dictionary {
   /** About the bytes that the words take. */
   weight: number;
+  /** The weight when every word was last known to be in use. */
+  readonly liveWeight: number;
   /** Once a second storage uses it, it never changes. */
   isShared = false;
 
@@ -23,10 +25,10 @@ export class Dictionary {
     readonly words: string[],
     /** Whether the words are distinct and ascending, so that codes compare as they do. */
     public isOrdered: boolean,
-    /** The weight when every word was last known to be in use. */
-    readonly liveWeight = weightOf(words),
+    liveWeight?: number,
   ) {
     this.weight = weightOf(words);
+    this.liveWeight = liveWeight ?? this.weight;
   }
 }
 
@@ -77,6 +79,41 @@ export function ordered(codes: Int32Array, words: readonly string[]): Dictionary
   for (const [rank, word] of sorted.entries()) ranks[ids.get(word) as number] = rank;
   for (let i = 0; i < codes.length; i++) codes[i] = ranks[found[i]];
   return new Dictionary(sorted, true);
+}
+
+/**
+ * The union of ordered dictionaries, and for each its codes in that. The largest is only walked, so
+ * that looking a word up in a vocabulary does not hash all of it.
+ */
+export function merge(dictionaries: Dictionary[]): [Dictionary, Map<Dictionary, Int32Array>] {
+  const [largest, ...others] = dictionaries.toSorted((a, b) => b.words.length - a.words.length);
+  const listed = others.flatMap(({ words }) => words);
+  const listedCodes = new Int32Array(listed.length).map((_, i) => i);
+  const extras = ordered(listedCodes, listed).words;
+
+  const words: string[] = [];
+  const own = largest.words;
+  const ownCodes = new Int32Array(own.length);
+  const extraCodes = new Int32Array(extras.length);
+  for (let i = 0, j = 0; i < own.length || j < extras.length; ) {
+    const order =
+      j === extras.length ? -1 : i === own.length ? 1 : compareCodePoints(own[i], extras[j]);
+    const code = words.push(order < 0 ? own[i] : extras[j]) - 1;
+    if (order <= 0) ownCodes[i++] = code;
+    if (order >= 0) extraCodes[j++] = code;
+  }
+
+  const translations = new Map([[largest, ownCodes]]);
+  let next = 0;
+  for (const other of others) {
+    const codes = listedCodes.subarray(next, next + other.words.length);
+    translations.set(
+      other,
+      codes.map((code) => extraCodes[code]),
+    );
+    next += codes.length;
+  }
+  return [new Dictionary(words, true), translations];
 }
 
 /** Gives a storage an ordered dictionary of its own, without unused words. No element changes. */

@@ -13,7 +13,7 @@ import {
   Dictionary,
   dictionaryOf,
   inherit,
-  ordered,
+  merge,
   storedCodes,
   tidy,
 } from "./dictionary.js";
@@ -122,23 +122,16 @@ function align(name: string, operands: Tensor[]): Map<unknown, Tensor> {
     if (!dictionaryOf(standIn).isOrdered) tidy(name, standIn);
     standIns.set(operand, standIn);
   }
-  const starts = new Map<Dictionary, number>();
-  const words: string[] = [];
-  for (const standIn of standIns.values()) starts.set(dictionaryOf(standIn), 0);
-  if (starts.size <= 1) return standIns;
-  for (const dictionary of starts.keys()) {
-    starts.set(dictionary, words.length);
-    for (const word of dictionary.words) words.push(word);
-  }
-  const translation = new Int32Array(words.length).map((_, i) => i);
-  const merged = ordered(translation, words);
+  const dictionaries = new Set([...standIns.values()].map(dictionaryOf));
+  if (dictionaries.size === 1) return standIns;
+  const [merged, translations] = merge([...dictionaries]);
   for (const [operand, standIn] of standIns) {
     const own = dictionaryOf(standIn);
     if (own.words.length === merged.words.length) continue;
     const copy = callOnCodes("to", name, [standIn, undefined, undefined, false, true]);
-    const start = starts.get(own) as number;
+    const translation = translations.get(own) as Int32Array;
     const codes = storedCodes(name, copy);
-    for (let i = 0; i < codes.length; i++) codes[i] = translation[start + codes[i]];
+    for (let i = 0; i < codes.length; i++) codes[i] = translation[codes[i]];
     merged.isShared = true;
     setDictionary(handleOf(copy), merged);
     standIns.set(operand, copy);
