@@ -146,3 +146,9 @@ test("a callback that fails leaves everything intact", () => {
   assertThrows(() => plain.add(tl.ones([2])), RangeError, /broadcast/);
   assertThrows(() => fixed([200]), RangeError, /51200, which int16 cannot hold/);
 });
+
+test("an embedding keeps the dtype of its weight", () => {
+  const weight = tl.tensor([1, 2, 3, 4], { shape: [2, 2], dtype: tl.float8_e4m3fn });
+  const rows = tl.nn.functional.embedding(tl.tensor([1], { dtype: "int32" }), weight);
+  assert.deepEqual(described(rows), ["float8_e4m3fn", [[3, 4]]]);
+});
