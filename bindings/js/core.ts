@@ -1,4 +1,5 @@
 // The wasm module, compiled and started synchronously when the package is imported.
+import { requireCapableEngine } from "./engine.js";
 import createModule from "./generated/module.js";
 import type { Handle } from "./memory/residency.js";
 import { wasmBinary } from "./wasm-text.js";
@@ -52,6 +53,8 @@ interface Core {
   _compute(tensor: number): number;
   _storage_data(tensor: number): number;
 }
+
+requireCapableEngine();
 
 // Nothing is fetched. `locateFile` only keeps the glue from building a URL for the binary.
 export const core = createModule({
