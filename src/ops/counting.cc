@@ -69,7 +69,12 @@ std::optional<Unique> unique_by_counting(const Tensor& values) {
 }  // namespace
 
 Unique unique(const Tensor& input, std::optional<int64_t> dim, bool wants_inverse) {
-  require_class(input.dtype(), TypeClass::kOrd, Bools::kTakesBool);
+  if (input.dtype() == DType::kBool) {
+    Unique found = unique(cast(input, DType::kUint8), dim, wants_inverse);
+    found.values = cast(found.values, DType::kBool);
+    return found;
+  }
+  require_class(input.dtype(), TypeClass::kOrd);
   require_data(input);
   const Tensor slices =
       dim ? movedim(input, {static_cast<int64_t>(existing_dim(input, *dim))}, {0}) : flatten(input);

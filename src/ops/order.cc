@@ -17,9 +17,9 @@ namespace {
 /// Turns a dim into the last for an order pass, and that pass's results back.
 class Along {
  public:
-  Along(const Tensor& input, int64_t dim)
+  Along(const Tensor& input, int64_t dim, Bools bools = Bools::kNoBool)
       : input_(input), dim_(static_cast<int64_t>(wrap_dim(dim, input.rank()))) {
-    require_class(input.dtype(), TypeClass::kOrd, Bools::kTakesBool);
+    require_class(input.dtype(), TypeClass::kOrd, bools);
   }
 
   int64_t length() const { return input_.rank() == 0 ? 1 : input_.shape()[dim_]; }
@@ -102,7 +102,7 @@ Tensor median(const Tensor& input) {
 }
 
 ValuesAndIndices median(const Tensor& input, int64_t dim, bool keepdim) {
-  const Along along(input, dim);
+  const Along along(input, dim, Bools::kTakesBool);
   if (along.length() == 0)
     range_error({"an empty dim has no median, and the shape is ", input.shape()});
   ValuesAndIndices kept =
@@ -114,6 +114,7 @@ ValuesAndIndices median(const Tensor& input, int64_t dim, bool keepdim) {
 Tensor searchsorted(const Tensor& sequence, const Operand& given, bool right) {
   existing_dim(sequence, -1);
   const DType dtype = search_dtype(sequence, given);
+  require_class(dtype, TypeClass::kOrd);
   const Tensor values =
       given.tensor() != nullptr ? *given.tensor() : scalar_as(*given.scalar(), {dtype});
   Dims expected = sequence.shape();

@@ -5,7 +5,7 @@ import numpy as np
 import torch
 from jax.extend.random import threefry2x32_p
 from support.cases import Raises, case
-from support.values import BOOL, HALF, REAL, edges, generator, ordinary
+from support.values import HALF, REAL, edges, generator, ordinary
 
 
 def sort_cases(dtype):
@@ -59,6 +59,17 @@ def other_cases():
     yield case("x.to(tl.complex64).sort()", {"x": x}, Raises("TypeError", "ord"))
 
 
+def bool_cases():
+    """Bools are not in the class `ord`, but they can be counted and reduced."""
+    x = ordinary("bool", (3, 5))
+    for call in ["sort()", "argsort()", "msort()", "topk(1)", "searchsorted(x)"]:
+        yield case(f"x.{call}", {"x": x}, Raises("TypeError", "ord"))
+    values, inverse, counts = np.unique(x, return_inverse=True, return_counts=True)
+    yield case("x.unique(true, true, true)", {"x": x}, [values, inverse.astype("int32"), counts.astype("int32")])
+    yield case("x.unique({ dim: 1 })", {"x": x}, np.unique(x, axis=1))
+    yield case("x.median()", {"x": x}, np.sort(x.ravel())[x.size // 2])
+
+
 def stream_cases():
     """JAX's Threefry, on the same key and counters."""
     seed = 0x0123456789ABCDEF
@@ -72,7 +83,8 @@ def stream_cases():
 
 
 def cases():
-    for dtype in BOOL + REAL:
+    for dtype in REAL:
         yield from sort_cases(dtype)
     yield from other_cases()
+    yield from bool_cases()
     yield from stream_cases()
