@@ -69,7 +69,8 @@ const Family kFamily([](Api& api) {
              });
 
   api.define("#seed", {"seed", "generator"}, [](const Scalar& seed, Generator* generator) {
-    if (seed.kind() != Kind::kInteger) range_error({"the seed must be a whole number, got ", seed});
+    if (seed.kind() != Kind::kInteger)
+      range_error({"the seed must be a whole number below 2^53, or a bigint, got ", seed});
     seed.require_in_range(seed.is_negative() ? DType::kInt64 : DType::kUint64);
     *generator = {seed.bits()};
     return true;

@@ -1,5 +1,6 @@
 // The seeds of random streams.
 import { callInternal } from "./call.js";
+import { describe } from "./guard.js";
 import { keep, scope } from "./memory/scope.js";
 import type { Tensor } from "./tensor.js";
 
@@ -20,13 +21,15 @@ export class Generator {
 
   /** Starts the stream again, from this seed. */
   manualSeed(seed: number | bigint): this {
-    callInternal("seed", "manualSeed", [seed, this]);
+    callInternal("seed", "manualSeed", [seed, this.#state]);
     return this;
   }
 
-  /** @internal The tensor that holds a generator's state, or undefined for anything else. */
-  static stateOf(value: object): Tensor | undefined {
-    return #state in value ? value.#state : undefined;
+  /** @internal What C++ gets for a `generator` option: the tensor that holds the state. */
+  static stateOf(name: string, option: unknown): Tensor | undefined {
+    if (option === undefined || option === null) return undefined;
+    if (typeof option === "object" && #state in option) return option.#state;
+    throw new TypeError(`${name}: generator must be a tl.Generator, got ${describe(option)}`);
   }
 }
 

@@ -130,8 +130,6 @@ function writeObject(value: object, depth: number): void {
   } else if (TypedScalar.literalOf(value) !== undefined) {
     writeCell(Tag.Typed, KnownDType.indexOf((value as TypedScalar<unknown>).dtype));
     write(TypedScalar.literalOf(value), depth);
-  } else if (Generator.stateOf(value) !== undefined) {
-    write(Generator.stateOf(value), depth);
   } else {
     writeText(Tag.Foreign, describe(value));
   }
@@ -242,7 +240,7 @@ export function exchange(
     if (named !== null) {
       for (const key of Object.keys(named)) {
         writeText(Tag.Text, key);
-        write(named[key], 0);
+        write(key === "generator" ? Generator.stateOf(name, named[key]) : named[key], 0);
         namedCount++;
       }
     }

@@ -68,8 +68,12 @@ void require_holds(DType dtype, const Scalar& first, const Scalar& last) {
 }
 
 __int128_t whole_value(const Scalar& bound) {
-  if (bound.kind() != Kind::kInteger && bound.real() != 0)
-    range_error({"the bounds must be whole numbers, got ", bound});
+  if (bound.kind() != Kind::kInteger && bound.real() != 0) {
+    const bool is_large = std::isfinite(bound.real()) && std::abs(bound.real()) >= 0x1p53;
+    range_error({is_large ? "a bound of 2^53 or more in size must be a bigint, got "
+                          : "the bounds must be whole numbers, got ",
+                 bound});
+  }
   if (bound.real() == 0x1p64 && !bound.fits(DType::kUint64)) return __int128_t{1} << 64;
   bound.require_in_range(bound.is_negative() ? DType::kInt64 : DType::kUint64);
   return bound.is_negative() ? __int128_t{static_cast<int64_t>(bound.bits())}

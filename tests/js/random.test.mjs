@@ -40,6 +40,9 @@ test("integers cover their range evenly, up to 64 bits", () => {
   }
   assertThrows(() => tl.randint(0, 300, [1], { dtype: "uint8" }), RangeError, /cannot hold/);
   assertThrows(() => tl.randint(5, 5, [1]), RangeError, /less than/);
+  assertThrows(() => tl.randint(0.5, 5, [1]), RangeError, /whole numbers/);
+  assertThrows(() => tl.randint(2 ** 53, [1], { dtype: "int64" }), RangeError, /must be a bigint/);
+  assertThrows(() => tl.randint(-(2 ** 60), 0, [1]), RangeError, /must be a bigint/);
 });
 
 test("multinomial follows the weights, and never draws one of zero", () => {
@@ -69,6 +72,14 @@ test("a generator outlives its scope, repeats with its seed, and stands still on
       .equal(tl.rand([9], { generator: new tl.Generator() })),
   );
   assertThrows(() => tl.manualSeed(1.5), RangeError, /whole number/);
+});
+
+test("a tensor is no generator, and a generator no tensor", () => {
+  const lookalike = tl.zeros([2], { dtype: "uint64" });
+  assertThrows(() => tl.rand([4], { generator: lookalike }), TypeError, /must be a tl.Generator/);
+  assert.deepEqual(lookalike.toArray(), [0n, 0n]);
+  assertThrows(() => tl.fill_(new tl.Generator(1), 0), TypeError, /must be a tensor/);
+  assert.deepEqual(tl.rand([4], { generator: null }).shape, [4]);
 });
 
 test("every order of three is as likely as the others", () => {
