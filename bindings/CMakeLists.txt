@@ -20,7 +20,9 @@ file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/exec/til
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(module.cc wire.cc PROPERTIES COMPILE_OPTIONS -O2)
 # These only parse text or chain other ops, which then take the time.
-file(GLOB cold_sources ${src}/io/*.cc ${src}/ops/counting.cc ${src}/ops/svd.cc ${src}/types/device.cc)
+file(GLOB cold_sources ${src}/io/*.cc ${src}/ops/counting.cc ${src}/ops/svd.cc ${src}/types/device.cc
+     ${src}/nn/convolution.cc ${src}/nn/linear.cc ${src}/nn/normalization.cc ${src}/nn/pad.cc
+     ${src}/nn/pool.cc)
 set_source_files_properties(${cold_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -Oz)
 
 target_link_options(
