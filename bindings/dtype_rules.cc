@@ -50,8 +50,8 @@ bool takes_any_dtype(std::string_view function) { return is_listed(kTakeAnyDType
 DTypeRule::DTypeRule(std::string_view function) : name(function) {
   if (name.starts_with('#')) name.remove_prefix(1);
   if (name.ends_with('_')) name.remove_suffix(1);
-  follows_input = is_listed(kFollowInput, name);
-  moves = follows_input || is_listed(kJoin, name);
+  moves = is_listed(kFollowInput, name) || is_listed(kJoin, name);
+  follows_input = is_listed(kFollowInput, name) || name == "scatterAdd";
   describes = is_listed(kDescribe, name);
 
   if (const OpInfo* row = std::ranges::find(kOps, name, &OpInfo::name); row != std::end(kOps)) {

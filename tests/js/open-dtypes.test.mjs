@@ -1,55 +1,19 @@
 // Every function, with registered dtypes and strings. Each must agree with the same call on a
 // built-in dtype, or refuse the dtype with a TypeError.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as tl from "tensorlane";
+import { argumentsFor, functionNamed, functions } from "./support/functions.mjs";
 import { q8 } from "./support/q8.mjs";
 
-const { functions } = JSON.parse(readFileSync(new URL("../../build/tables.json", import.meta.url)));
-
 const WORDS = ["", "a", "ab", "b", "\uffee", "🐈"];
-const MATRICES = [
-  [3, 1, 4, 2],
-  [2, 5, 4, 1],
-  [4, 4, 5, 5],
-];
-const SETTINGS = {
-  dim: 0,
-  k: 1,
-  equation: "ij,jk",
-  dims: [1, 0],
-  sizes: [2, 1],
-  shape: [2, 2],
-  repeats: [1, 2],
-};
 
 const TAKE_STRINGS = `add add_ addN eq ne lt le gt ge equal maximum maximum_ minimum fmax fmin clamp
   clamp_ maximumN where where_ maskedFill maskedFill_ copy_ fill_ clone contiguous zerosLike gather
   scatter scatter_ indexSelect maskedSelect sort argsort msort topk median searchsorted unique amax
   amin argmax argmin max min split chunk unbind cat stack flip roll repeat reshape permute expand`;
 
-/** Arguments for the required parameters. `make` gives a tensor of small whole numbers. */
-function argumentsFor(name, parameters, make) {
-  let made = 0;
-  const shape = /^(dot|outer|meshgrid|bincount)$/.test(name) ? [4] : [2, 2];
-  const operand = () => make(MATRICES[made++ % 3]).reshape(shape).T;
-  const positional = parameters.filter(({ byName }) => !byName);
-  const isNeeded = (p) => (!p.nullable && !("default" in p)) || p.name === "min";
-  return positional.slice(0, positional.findLastIndex(isNeeded) + 1).map((parameter) => {
-    if (/^(mask|condition)$/.test(parameter.name)) return tl.tensor([true, false]);
-    if (parameter.name === "index" && parameter.type === "Tensor") {
-      return tl.tensor(name === "indexSelect" ? [1, 0] : [[1, 0]], { dtype: "int32" });
-    }
-    if (/(Tensor|Operand)\[\]/.test(parameter.type)) return [operand(), operand()];
-    if (/^(Tensor|Operand)$/.test(parameter.type)) return operand();
-    if (parameter.type === "DTypeLike") return operand().dtype;
-    return SETTINGS[parameter.name] ?? 1;
-  });
-}
-
 function attempt({ name }, { parameters }, make) {
-  const fn = name.split(".").reduce((space, key) => space[key], tl);
   const args = argumentsFor(name, parameters, make);
   const hasOperand = args.flat().some((arg) => arg instanceof tl.Tensor);
   if (!hasOperand && parameters.some((p) => p.name === "dtype" && p.byName)) {
@@ -57,7 +21,7 @@ function attempt({ name }, { parameters }, make) {
   }
   tl.manualSeed(1);
   try {
-    const result = fn(...args);
+    const result = functionNamed(name)(...args);
     return { results: [result?.indices ? [result.values, result.indices] : result].flat() };
   } catch (error) {
     assert.match(error.name, /^(Type|Range)Error$/, `${name}: ${error.stack}`);
@@ -108,6 +72,13 @@ for (const dtype of [tl.float8_e4m3fn, q8]) {
     else assert.ok(taken.has("matmul") && !taken.has("floor"));
   });
 }
+
+test("scatterAdd keeps a registered dtype, whatever is added", () => {
+  const x = tl.tensor([1, 2], { dtype: q8 });
+  const index = tl.tensor([1], { dtype: tl.int32 });
+  const sum = x.scatterAdd(0, index, tl.tensor([0.5], { dtype: tl.float64 }));
+  assertSame(sum, tl.tensor([1, 2.5], { dtype: q8 }));
+});
 
 test("every function on strings", () => {
   const make = (values) =>
