@@ -32,6 +32,16 @@ add_library(tensorlane::tensorlane ALIAS tensorlane)
 target_compile_features(tensorlane PUBLIC cxx_std_20)
 target_include_directories(tensorlane PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+else()
+  # A parent project includes <tensorlane/...>, as it would from an installed copy.
+  set(linked_headers ${PROJECT_BINARY_DIR}/include)
+  file(MAKE_DIRECTORY ${linked_headers})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${linked_headers}/tensorlane SYMBOLIC)
+  target_include_directories(tensorlane INTERFACE $<BUILD_INTERFACE:${linked_headers}>)
+endif()
+
 if(EMSCRIPTEN)
   add_subdirectory(bindings)
 elseif(TENSORLANE_TESTS)

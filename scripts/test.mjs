@@ -33,6 +33,7 @@ const steps = {
     await buildNative();
     const flags = ["--output-on-failure", "--no-tests=error", `-j${availableParallelism()}`];
     run("ctest", ["--test-dir", "build/native", ...flags], { env: toolchain().env });
+    runNodeTests("tests/native");
   },
 
   js() {
@@ -46,8 +47,8 @@ const steps = {
   },
 
   package() {
-    browserPath("chromium");
-    runNodeTests("tests/package");
+    for (const name of browserNames) browserPath(name);
+    runNodeTests("tests/package", "--test-concurrency=1");
   },
 
   size() {
