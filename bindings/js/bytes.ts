@@ -1,8 +1,10 @@
 // Tensors from raw bytes.
+
 import { callInternal } from "./call.js";
 import { copyIn } from "./creation.js";
 import type { DType, DTypeLike } from "./dtype.js";
 import { checkOptions, describe } from "./guard.js";
+import type { NameOf } from "./static-dtypes.js";
 import type { Tensor } from "./tensor.js";
 
 /** @internal A built-in's class. Unlike `instanceof`, it also knows those of other realms. */
@@ -23,6 +25,10 @@ export function bytesOf(value: unknown): Uint8Array | undefined {
  * Copies raw elements in row-major order. They are little-endian, unless `dtype` is a big-endian
  * NumPy code such as ">i2". Without a shape, the result is a vector.
  */
+export function fromBytes<Given extends DTypeLike>(
+  bytes: ArrayBufferView | ArrayBufferLike,
+  options: { dtype: Given; shape?: readonly number[] },
+): Tensor<NameOf<Given>>;
 export function fromBytes(
   bytes: ArrayBufferView | ArrayBufferLike,
   options: { dtype: DTypeLike; shape?: readonly number[] },

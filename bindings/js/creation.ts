@@ -1,4 +1,5 @@
 // Tensors from JavaScript data.
+
 import { callInternal } from "./call.js";
 import type { DeviceLike } from "./device.js";
 import { type DType, type DTypeLike, type DTypeName, dtypeNamed } from "./dtype.js";
@@ -14,13 +15,16 @@ import {
   shapeOf,
 } from "./nested.js";
 import { Complex, FloatLiteral, type Scalar, TypedScalar } from "./scalar.js";
+import type { DTypeOfData, Requested } from "./static-dtypes.js";
 import { fromWords, requireRoom } from "./strings/words.js";
 import { isTensor, type Tensor } from "./tensor.js";
 
+/** What `tensor` copies. */
 export type TensorData = Scalar | TypedArray | Uint8ClampedArray | readonly TensorData[];
 
-export interface TensorOptions {
-  dtype?: DTypeLike;
+/** The options of `tensor`. */
+export interface TensorOptions<Given extends DTypeLike = DTypeLike> {
+  dtype?: Given | undefined;
   /** Another shape for the same elements. One size may be -1. */
   shape?: readonly number[];
   device?: DeviceLike;
@@ -48,7 +52,12 @@ export function dtypeOfArray(value: unknown): DType | undefined {
 }
 
 /** @internal A new tensor that holds a copy of these bytes. */
-export function copyIn(name: string, view: ArrayBufferView, dtype: DType, shape: unknown): Tensor {
+export function copyIn<Name extends string>(
+  name: string,
+  view: ArrayBufferView,
+  dtype: DType<Name>,
+  shape: unknown,
+): Tensor<Name> {
   const bytes =
     view.byteLength === 0 ? [] : new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   if (bytes.length % dtype.itemsize !== 0) {
@@ -57,7 +66,7 @@ export function copyIn(name: string, view: ArrayBufferView, dtype: DType, shape:
     );
   }
   const count = bytes.length / dtype.itemsize;
-  const tensor = callInternal("allocate", name, [shape ?? count, dtype, count]) as Tensor;
+  const tensor = callInternal("allocate", name, [shape ?? count, dtype, count]) as Tensor<Name>;
   heapBytes(name, tensor).set(bytes);
   if (dtype.name === "bool") callInternal("normalizeBools", name, [tensor]);
   return tensor;
@@ -156,6 +165,10 @@ function fromTensor(source: Tensor, dtype: DType | undefined, options: TensorOpt
  * @example
  * tl.tensor([[1, 2], [3, 4]], { dtype: tl.int32 });
  */
+export function tensor<Data extends TensorData | Tensor, Given extends DTypeLike = never>(
+  data: Data,
+  options?: TensorOptions<Given>,
+): Tensor<Requested<DTypeOfData<Data>, Given>>;
 export function tensor(data: TensorData | Tensor, options: TensorOptions = {}): Tensor {
   checkOptions("tensor", options, ["dtype", "shape", "device"]);
   const dtype =

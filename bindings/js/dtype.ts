@@ -3,6 +3,7 @@ import { type DTypeName, dtypeTable } from "./generated/tables.js";
 
 export type { DTypeName };
 
+/** A set of dtypes. Each op takes the dtypes of one class. */
 export type DTypeClass =
   | "eq"
   | "ord"

@@ -7,17 +7,18 @@ import { layoutOf } from "./memory/residency.js";
 import { Complex, type Numeric } from "./scalar.js";
 import { handleOf, type Tensor } from "./tensor.js";
 
-export type TypedArray =
-  | Uint8Array
-  | Int8Array
-  | Uint16Array
-  | Int16Array
-  | Uint32Array
-  | Int32Array
-  | BigUint64Array
-  | BigInt64Array
-  | Float32Array
-  | Float64Array;
+/** An array that holds the elements of some dtype. */
+export type TypedArray<Memory extends ArrayBufferLike = ArrayBufferLike> =
+  | Uint8Array<Memory>
+  | Int8Array<Memory>
+  | Uint16Array<Memory>
+  | Int16Array<Memory>
+  | Uint32Array<Memory>
+  | Int32Array<Memory>
+  | BigUint64Array<Memory>
+  | BigInt64Array<Memory>
+  | Float32Array<Memory>
+  | Float64Array<Memory>;
 
 /** @internal */
 export interface TypedArrayType {

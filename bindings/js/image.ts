@@ -1,10 +1,12 @@
 // `ImageData` in and out.
+
 import { copyIn, dtypeOfArray } from "./creation.js";
 import { dtypeNamed } from "./dtype.js";
 import { full } from "./generated/ops.js";
 import { describe } from "./guard.js";
 import { scope } from "./memory/scope.js";
 import { defineMethod } from "./op.js";
+import type { Platform } from "./platform.js";
 import { requireTensor } from "./read.js";
 import type { Tensor } from "./tensor.js";
 
@@ -20,11 +22,11 @@ export interface ImageMethods {
    * The pixels of a uint8 tensor of shape [H, W], [H, W, 1], [H, W, 3] or [H, W, 4]. Where there is
    * no `ImageData` class, as in Node, the result is a plain object with its fields.
    */
-  toImageData(): ImageData;
+  toImageData(): Platform<"ImageData", Pixels>;
 }
 
 /** Copies RGBA pixels into a uint8 tensor of shape [H, W, 4]. */
-export function fromImageData(image: Pixels): Tensor {
+export function fromImageData(image: Pixels): Tensor<"uint8"> {
   const { data, width, height } = image ?? {};
   if (dtypeOfArray(data)?.name !== "uint8") {
     throw new TypeError(

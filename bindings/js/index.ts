@@ -20,6 +20,7 @@ export { broadcastShapes, get, type Index, type IndexArray, set } from "./indexi
 export { keep, type MemoryUsage, memory, scope } from "./memory/scope.js";
 export { channelsLast, channelsLast3d, contiguousFormat, preserveFormat } from "./memory-format.js";
 export { type ModeHandler, NotImplemented, type Op, withMode } from "./modes.js";
+/** Modules and layers, for inference. */
 export * as nn from "./nn/index.js";
 export {
   getSwapModuleParamsOnConversion,
@@ -40,6 +41,9 @@ export {
   withX64,
 } from "./scalar.js";
 export { deserialize, type Serialized, serialize } from "./serialize.js";
+/** The types that work out result dtypes. Generic code needs them only to have a name for its own. */
+export type * as dtypeRules from "./static-dtypes.js";
+export type { DTypeOf, ElementOf, StoredArrayOf, TypedArrayOf } from "./static-dtypes.js";
 export { Tensor } from "./tensor.js";
 export {
   type Graph,

@@ -26,14 +26,14 @@ export interface IndexMethods {
    * @example
    * pixels.get("...", ":3"); // drops the alpha channel
    */
-  get(...index: Index[]): Tensor;
+  get<Name extends string>(this: Tensor<Name>, ...index: Index[]): Tensor<Name>;
   /**
    * Writes `value`, cast and broadcast, to what `get(...index)` selects, and returns this tensor.
    *
    * @example
    * x.set([x.lt(0)], 0);
    */
-  set(index: readonly Index[], value: Tensor | TensorData): Tensor;
+  set(index: readonly Index[], value: Tensor | TensorData): this;
 }
 
 function indexTensor(name: string, entry: IndexArray): Tensor {
@@ -62,7 +62,7 @@ export const get = defineOp("get", 0, (args) => {
   const index = args.slice(1);
   if (!index.some(isSequence)) return callInternal("get", "get", [args[0], index]);
   return scope(() => callInternal("get", "get", [args[0], withoutArrays("get", index)]));
-}) as (input: Tensor, ...index: Index[]) => Tensor;
+}) as <Name extends string>(input: Tensor<Name>, ...index: Index[]) => Tensor<Name>;
 
 /** Writes to the elements that an index selects, like `input.set(index, value)`. */
 export const set = defineOp("set", 0, ([input, index, value, ...extra]) => {
@@ -74,7 +74,11 @@ export const set = defineOp("set", 0, ([input, index, value, ...extra]) => {
     callInternal("set", "set", [input, withoutArrays("set", index), source, ...extra]);
   });
   return input;
-}) as (input: Tensor, index: readonly Index[], value: Tensor | TensorData) => Tensor;
+}) as <Input extends Tensor>(
+  input: Input,
+  index: readonly Index[],
+  value: Tensor | TensorData,
+) => Input;
 
 /** The shape to which tensors of these shapes broadcast. */
 export const broadcastShapes = nativeOp(

@@ -5,6 +5,7 @@ import { describe, requireSyncFunction, requireSyncResult } from "./guard.js";
 /** A `tl` function, such as `tl.add`. */
 export type Op = (...args: unknown[]) => unknown;
 
+/** Gives an op's result, or `NotImplemented`. */
 export type ModeHandler = (op: Op, args: unknown[]) => unknown;
 
 /** What a mode's handler returns to let the op run as if that mode were absent. */

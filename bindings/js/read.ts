@@ -1,32 +1,38 @@
 // Reading a tensor's elements from JavaScript.
+
 import { callInternal } from "./call.js";
 import { core } from "./core.js";
 import { heapBytes, heapElements, readerOf, type TypedArray } from "./elements.js";
 import { block, describe, requireSyncFunction, requireSyncResult } from "./guard.js";
 import { defineMethod } from "./op.js";
 import type { Element } from "./scalar.js";
+import type { ElementOf, StoredArrayOf, TypedArrayOf } from "./static-dtypes.js";
 import { wordReader } from "./strings/words.js";
 import { isTensor, type Tensor } from "./tensor.js";
 
+/** One level of arrays for each dim. */
 export type NestedArray<T> = T | NestedArray<T>[];
 
 export interface ReadMethods {
   /** The only element. A 64-bit integer comes as a bigint. */
-  item(): Element;
+  item<Name extends string>(this: Tensor<Name>): ElementOf<Name>;
   /** A copy of the elements in nested arrays. */
-  toArray(): NestedArray<Element>;
+  toArray<Name extends string>(this: Tensor<Name>): NestedArray<ElementOf<Name>>;
   /**
    * A flat, row-major copy. Half floats are widened to float32, registered dtypes decoded, and
    * complex parts interleaved.
    */
-  toTypedArray(): TypedArray;
+  toTypedArray<Name extends string>(this: Tensor<Name>): TypedArrayOf<Name>;
   /** A copy of the raw little-endian elements in row-major order. */
   toBytes(): Uint8Array<ArrayBuffer>;
   /**
    * Lends the memory of a contiguous tensor to `fn`, to read or write, without a copy. Half floats
    * come as their bits. The array must not be kept, and any `tl` call inside `fn` throws.
    */
-  withData<T>(fn: (data: TypedArray) => T): T;
+  withData<T, Name extends string = string>(
+    this: Tensor<Name>,
+    fn: (data: StoredArrayOf<Name>) => T,
+  ): T;
   /** The values as PyTorch shows them. A large tensor is summarized. */
   toString(): string;
 }

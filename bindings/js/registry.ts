@@ -15,7 +15,10 @@ import { block, checkOptions, describe, requireSyncFunction } from "./guard.js";
 import { Complex, type Numeric } from "./scalar.js";
 import { throwInstead } from "./wire.js";
 
-/** Elements are passed as `item()` gives them: numbers, bigints, booleans or `tl.Complex`. */
+/**
+ * What `registerDType` takes. Elements are passed as `item()` gives them: numbers, bigints,
+ * booleans or `tl.Complex`.
+ */
 export interface DTypeDefinition<Stored extends Numeric = number, Value extends Numeric = number> {
   name: string;
   /** The built-in dtype that holds an element. */

@@ -127,6 +127,7 @@ export type Element = Numeric | string;
 
 export type Numeric = number | bigint | boolean | Complex;
 
+/** A single value, which an op takes in the place of a tensor. */
 export type Scalar = Element | TypedInt | TypedFloat | TypedComplex;
 
 /**

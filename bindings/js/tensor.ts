@@ -30,7 +30,8 @@ function isSymbolic(layout: Layout): boolean {
   return layout[META] !== 0 && layout.slice(SHAPE, SHAPE + layout[RANK]).some((size) => size < 0);
 }
 
-export interface Tensor
+// biome-ignore lint/correctness/noUnusedVariables: merged declarations need the same parameters
+export interface Tensor<Name extends string = string>
   extends OpMethods,
     ConversionMethods,
     IndexMethods,
@@ -41,9 +42,11 @@ export interface Tensor
 
 /**
  * An n-dimensional array. Make one with `tl.tensor`, `tl.zeros` and the like. It never has to be
- * freed, though `dispose`, `using` and `tl.scope` make loops faster.
+ * freed, though `dispose`, `using` and `tl.scope` make loops faster. `Name` is the name of its
+ * dtype, where the compiler can know it.
  */
-export class Tensor {
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: op.ts adds the methods to the prototype
+export class Tensor<Name extends string = string> {
   #handle: Handle;
   #shape: readonly number[] | undefined;
 
@@ -93,10 +96,12 @@ export class Tensor {
     return Object.freeze(layout.slice(SHAPE + layout[RANK]));
   }
 
-  get dtype(): DType {
-    return dtypes[this.#layout("dtype")[DTYPE]];
+  /** The type of the elements. */
+  get dtype(): DType<Name> {
+    return dtypes[this.#layout("dtype")[DTYPE]] as DType<Name>;
   }
 
+  /** Where the tensor lives: cpu, or meta if it has no data. */
   get device(): Device {
     return this.#layout("device")[META] ? meta : cpu;
   }
@@ -125,15 +130,15 @@ export class Tensor {
   }
 
   /** A view with the dims in reverse order. */
-  get T(): Tensor {
+  get T(): Tensor<Name> {
     if (activeMode !== null) return this.permute([...this.shape.keys()].reverse());
-    return callInternal("T", "T", [this]) as Tensor;
+    return callInternal("T", "T", [this]) as Tensor<Name>;
   }
 
   /** A view with the last two dims exchanged. */
-  get mT(): Tensor {
+  get mT(): Tensor<Name> {
     if (activeMode !== null && this.ndim >= 2) return this.transpose(-2, -1);
-    return callInternal("mT", "mT", [this]) as Tensor;
+    return callInternal("mT", "mT", [this]) as Tensor<Name>;
   }
 
   /** Releases one owner. After the last, the tensor is freed and any other use throws. */

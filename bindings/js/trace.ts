@@ -16,6 +16,7 @@ export interface Spec {
   readonly weakType: boolean;
 }
 
+/** One step of a traced function. */
 export interface GraphNode {
   /** An op's name, or "input", "constant", "cast" or "alignRank". */
   readonly op: string;
@@ -27,6 +28,7 @@ export interface GraphNode {
   readonly value?: string;
 }
 
+/** What `trace` returns. */
 export interface Graph {
   readonly nodes: readonly GraphNode[];
   /** One line for each node. */

@@ -9,6 +9,7 @@ export type { MemoryFormat } from "./memory-format.js";
 export type { Generator } from "./random.js";
 export type { Element, Scalar } from "./scalar.js";
 
+/** What an elementwise op takes. */
 export type Operand = Tensor | Scalar;
 
 /** A shape or a list of dims. A single number stands for a list of one. */
@@ -17,11 +18,13 @@ export type Dims = number | readonly number[];
 /** A power, ±Infinity, or the Frobenius or nuclear norm of matrices. */
 export type NormOrder = number | "fro" | "nuc";
 
-export interface ValuesAndIndices {
-  values: Tensor;
+/** Elements that were picked or sorted, and where each was. */
+export interface ValuesAndIndices<Name extends string = string> {
+  values: Tensor<Name>;
   indices: Tensor;
 }
 
+/** What `finfo` returns. */
 export interface FloatInfo {
   bits: number;
   /** The distance from 1 to the next larger value. */
@@ -36,6 +39,7 @@ export interface FloatInfo {
   dtype: DType;
 }
 
+/** What `iinfo` returns. The limits of a 64-bit dtype are bigints. */
 export interface IntegerInfo {
   bits: number;
   max: number | bigint;

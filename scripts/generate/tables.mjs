@@ -5,6 +5,8 @@ import { pathToFileURL } from "node:url";
 import { filesUnder } from "../lib/files.mjs";
 import { fail, root } from "../lib/run.mjs";
 
+const OP_TABLE = "src/schema/elementwise_ops.def";
+
 async function describeModule(wasmFolder) {
   const { default: createModule } = await import(pathToFileURL(join(wasmFolder, "core.mjs")));
   const core = createModule({ wasmBinary: readFileSync(join(wasmFolder, "core.wasm")) });
@@ -16,13 +18,22 @@ function readDocs() {
   const documented =
     /((?:^ *\/\/\/.*\n)+) *(?:OP\(\w+, \w+, |[\w.<>:]+\(\s*(?:api,\s*)?)"([\w.]+)"/gm;
   const docs = new Map();
-  for (const file of ["src/schema/elementwise_ops.def", ...filesUnder("bindings/api", /\.cc$/)]) {
+  for (const file of [OP_TABLE, ...filesUnder("bindings/api", /\.cc$/)]) {
     for (const [, comment, name] of readFileSync(join(root, file), "utf8").matchAll(documented)) {
       const text = comment.replace(/^ *\/\/\/ ?/gm, "").trim();
       docs.set(name, [...(docs.get(name) ?? []), text.replaceAll("\n", " ")]);
     }
   }
   return docs;
+}
+
+/** Adds to each op the names of the rules in its row, which give its result's dtype. */
+function withRules(ops) {
+  const rows = readFileSync(join(root, OP_TABLE), "utf8").match(/^OP\(.*/gm);
+  return ops.map((op, index) => {
+    const [operating, result] = rows[index].split(", ").slice(6);
+    return { ...op, operating, result };
+  });
 }
 
 /** Public functions come as `{ name, index, overloads: [{ doc, parameters, result }] }`. */
@@ -44,5 +55,5 @@ export async function readTables(wasmFolder) {
       (inPlace ? `As \`${name.slice(0, -1)}\`, in place.` : fail(`${name} has no /// comment.`));
     overloads.push({ doc, result, parameters: parameters.filter((p) => p.name !== "") });
   }
-  return { dtypes, ops, internal, functions: [...functions.values()] };
+  return { dtypes, ops: withRules(ops), internal, functions: [...functions.values()] };
 }

@@ -1,15 +1,18 @@
 // What all loads share: their options, and tensors that are filled as the bytes arrive.
+
 import { classOf } from "../bytes.js";
 import { callInternal } from "../call.js";
 import type { DType } from "../dtype.js";
 import { heapBytes } from "../elements.js";
 import { checkOptions, describe } from "../guard.js";
+import type { Platform } from "../platform.js";
 import { handleOf, type Tensor } from "../tensor.js";
 import { ByteReader } from "./reader.js";
 import { type Format, requireFormat } from "./signature.js";
 import { openSource } from "./source.js";
 import { readStrings } from "./text.js";
 
+/** What `onProgress` is told. */
 export interface LoadProgress {
   /** The bytes of the file that have been read. */
   loaded: number;
@@ -17,10 +20,11 @@ export interface LoadProgress {
   total: number | null;
 }
 
+/** The options of the functions that read files. */
 export interface LoadOptions {
   onProgress?: (progress: LoadProgress) => void;
   /** Stops the load, which then rejects with the signal's reason. */
-  signal?: AbortSignal;
+  signal?: Platform<"AbortSignal">;
 }
 
 /** @internal An array as a file holds it; see src/io/stored_array.h. */

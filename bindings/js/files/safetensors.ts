@@ -8,6 +8,7 @@ import { type ByteReader, uint64At, viewOf } from "./reader.js";
 import type { FileSource } from "./source.js";
 import { ByteWriter, encodeText, labelOf, namedTensors } from "./writer.js";
 
+/** What `readSafetensorsHeader` returns. */
 export interface SafetensorsHeader {
   tensors: Record<string, { dtype: DType; shape: number[] }>;
   /** Empty if the file has none. */

@@ -1,10 +1,18 @@
 // Turns bytes, a Blob, a Response or a URL into a stream of chunks.
+
 import { bytesOf, classOf } from "../bytes.js";
 import { describe } from "../guard.js";
+import type { Platform } from "../platform.js";
 import type { Pull } from "./reader.js";
 
 /** A file's bytes, a `Blob` or `File`, a `Response` or a URL to fetch. */
-export type FileSource = ArrayBufferView | ArrayBufferLike | Blob | Response | URL | string;
+export type FileSource =
+  | ArrayBufferView
+  | ArrayBufferLike
+  | Platform<"Blob">
+  | Platform<"Response">
+  | Platform<"URL">
+  | string;
 
 /** @internal */
 export interface OpenSource {

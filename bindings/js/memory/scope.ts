@@ -64,6 +64,7 @@ export function keep<T extends object>(value: T): T {
   return value;
 }
 
+/** What `memory` returns. */
 export interface MemoryUsage {
   /** The tensors in the wasm heap. */
   tensors: number;

@@ -133,6 +133,7 @@ export class Flatten extends Module {
   }
 }
 
+/** Applies `relu`. */
 export class ReLU extends Module {
   readonly inplace: boolean;
 
@@ -146,6 +147,7 @@ export class ReLU extends Module {
   }
 }
 
+/** Applies `gelu`. */
 export class GELU extends Module {
   readonly approximate: "none" | "tanh";
 

@@ -110,10 +110,12 @@ export class Module {
     return this.#named("namedBuffers", args, ({ role }) => role !== "parameter");
   }
 
+  /** The parameters, without their names. */
   parameters(): Parameter[] {
     return this.namedParameters().map(([, parameter]) => parameter);
   }
 
+  /** The buffers, without their names. */
   buffers(): Tensor[] {
     return this.namedBuffers().map(([, buffer]) => buffer);
   }

@@ -9,6 +9,7 @@ import { convertMembers, type Member } from "./members.js";
 /** Tensors by PyTorch's dotted keys. */
 export type StateDict = Record<string, Tensor>;
 
+/** What `loadStateDict` returns. */
 export interface IncompatibleKeys {
   /** The module's keys that the state dict lacks. */
   missingKeys: string[];

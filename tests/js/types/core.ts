@@ -60,4 +60,4 @@ x.to(tl.int8, 1);
 // @ts-expect-error: not a dtype class
 tl.int8.is("whole");
 // @ts-expect-error: an element may also be a bigint, a boolean or a complex number
-export const element: number = x.item();
+export const element: number = tl.ones([]).item();
