@@ -54,10 +54,12 @@ export function browserPath(name) {
 }
 
 /** Starts a headless browser. The caller closes it. */
-export async function launchBrowser(name) {
+export async function launchBrowser(name, extraArgs = []) {
   // Imported late, so that a script can load this module before `npm ci` has run.
   const { launch } = await import("puppeteer-core");
-  return launch({ executablePath: browserPath(name), timeout: 90_000, ...browsers[name].options });
+  const { browser, args = [] } = browsers[name].options;
+  const executablePath = browserPath(name);
+  return launch({ browser, executablePath, args: [...args, ...extraArgs], timeout: 90_000 });
 }
 
 /** Opens a page and collects its uncaught errors and the addresses that it requests. */

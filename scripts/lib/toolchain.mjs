@@ -75,6 +75,7 @@ export function installNodePackages(folder = root) {
   const wanted = digest(readFileSync(join(folder, "package-lock.json")));
   const stamp = join(folder, "node_modules", ".installed");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+  // With scripts, npm would run `prepare`, which is the build that has called this.
   run("npm", ["ci", "--include=dev", "--ignore-scripts"], { cwd: folder });
   writeFileSync(stamp, wanted);
 }

@@ -1,7 +1,3 @@
-import { logged } from "./capture.js";
-import "./example.js";
-import * as tl from "tensorlane";
+import { report } from "./report.js";
 
-self.onmessage = ({ data }) => {
-  self.postMessage({ logged, doubled: tl.tensor(data).mul(2).toArray() });
-};
+self.onmessage = async ({ data }) => self.postMessage(await report(data));
