@@ -1,4 +1,4 @@
-import { context2d } from "../../dom";
+import { context2d } from "../../shared/dom";
 
 /** Larger photos are scaled down to about what a screen can show. */
 const LONGEST_SIDE = 1600;
