@@ -19,7 +19,7 @@ add_compile_definitions(HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC)
 include_directories(SYSTEM ${highway_headers})
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_compile_options(-msimd128 -matomics -fwasm-exceptions)
   add_link_options(-fwasm-exceptions)
 elseif(TENSORLANE_TESTS)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)

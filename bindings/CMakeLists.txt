@@ -1,6 +1,6 @@
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS *.cc)
 add_executable(core ${binding_sources})
-set_target_properties(core PROPERTIES SUFFIX .mjs)
+set_target_properties(core PROPERTIES SUFFIX .mjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/instantiate.js)
 target_include_directories(core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(core PRIVATE tensorlane embind)
 
@@ -35,16 +35,20 @@ target_link_options(
   # Loading is synchronous, from bytes that the bundle holds; this glue runs in Node as well.
   -sWASM_ASYNC_COMPILATION=0
   -sENVIRONMENT=web,worker
-  -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
+  -sINCOMING_MODULE_JS_API=wasmMemory,locateFile
+  --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/instantiate.js
   # No `eval`, so that a strict content security policy is met.
   -sDYNAMIC_EXECUTION=0
   -sEMBIND_AOT
   -sFILESYSTEM=0
+  # Workers run only kernels, which need neither pthreads nor this glue.
+  -sSHARED_MEMORY
+  -sIMPORTED_MEMORY
   # Phones refuse large reservations, so the heap starts small.
   -sALLOW_MEMORY_GROWTH
-  -sINITIAL_HEAP=1MB
+  -sINITIAL_MEMORY=3MB
   # js/memory/pressure.ts allows for this much beyond what was asked for.
   -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB
   -sMAXIMUM_MEMORY=4GB
   -sSTACK_SIZE=1MB
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPF64,stringToUTF8,UTF8ToString)
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAP32,HEAPF64,stringToUTF8,UTF8ToString,stackRestore)

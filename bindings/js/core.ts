@@ -1,8 +1,7 @@
 // The wasm module, compiled and started synchronously when the package is imported.
-import { requireCapableEngine } from "./engine.js";
+import { wasmMemory, wasmModule } from "./binary.js";
 import createModule from "./generated/module.js";
 import type { Handle } from "./memory/residency.js";
-import { wasmBinary } from "./wasm-text.js";
 
 /** The embind `Tensor`. Instances are pooled: a call fills one, and `_reset` empties it. */
 export interface NativeTensor {
@@ -36,6 +35,8 @@ interface Core {
   stringToUTF8(text: string, address: number, maxBytes: number): number;
   UTF8ToString(address: number, maxBytes: number): string;
   pressure: Pressure;
+  /** Called from C++ when an op first has tasks to share. */
+  launchWorkers(): void;
   /** Called from C++ when a recorded storage gets its bytes. */
   computed(id: number): void;
   /** Called from C++ to convert elements of a registered dtype. Returns whether it could. */
@@ -52,13 +53,15 @@ interface Core {
   _pending_id(tensor: number): number;
   _compute(tensor: number): number;
   _storage_data(tensor: number): number;
+  _allocate_stack(): number;
+  _use_workers(count: number): void;
+  _launch_on_demand(): void;
 }
-
-requireCapableEngine();
 
 // Nothing is fetched. `locateFile` only keeps the glue from building a URL for the binary.
 export const core = createModule({
-  wasmBinary: wasmBinary(),
+  wasmModule,
+  wasmMemory,
   locateFile: (name: string) => name,
 }) as Core;
 

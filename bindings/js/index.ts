@@ -5,6 +5,7 @@ import "./format.js";
 import * as api from "./index.js";
 import { named } from "./op.js";
 import { seedUnpredictably } from "./random.js";
+import { enableThreads } from "./threads/index.js";
 
 export { fromBytes } from "./bytes.js";
 export { compile } from "./compile.js";
@@ -45,6 +46,7 @@ export { deserialize, type Serialized, serialize } from "./serialize.js";
 export type * as dtypeRules from "./static-dtypes.js";
 export type { DTypeOf, ElementOf, StoredArrayOf, TypedArrayOf } from "./static-dtypes.js";
 export { Tensor } from "./tensor.js";
+export { getNumThreads, setNumThreads } from "./threads/index.js";
 export {
   type Graph,
   type GraphNode,
@@ -63,3 +65,4 @@ for (const [name, value] of [api, api.nn].flatMap(Object.entries)) {
 }
 
 seedUnpredictably();
+enableThreads();

@@ -4,12 +4,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { filesUnder } from "../lib/files.mjs";
 import { fail, root } from "../lib/run.mjs";
+import { findMemoryImport } from "./memory-import.mjs";
 
 const OP_TABLE = "src/schema/elementwise_ops.def";
 
 async function describeModule(wasmFolder) {
   const { default: createModule } = await import(pathToFileURL(join(wasmFolder, "core.mjs")));
-  const core = createModule({ wasmBinary: readFileSync(join(wasmFolder, "core.wasm")) });
+  const bytes = readFileSync(join(wasmFolder, "core.wasm"));
+  const limits = { initial: findMemoryImport(bytes).pages, maximum: 2 ** 16, shared: true };
+  const core = createModule({
+    wasmModule: new WebAssembly.Module(bytes),
+    wasmMemory: new WebAssembly.Memory(limits),
+  });
   return JSON.parse(core.describe());
 }
 

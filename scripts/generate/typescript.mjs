@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../lib/run.mjs";
+import { findMemoryImport } from "./memory-import.mjs";
 import { resultType } from "./result-types.mjs";
 import { receiverOf, signaturesOf } from "./signatures.mjs";
 import { spellWasm } from "./wasm-text.mjs";
@@ -86,13 +87,20 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   mkdirSync(folder, { recursive: true });
   write("module.js", readFileSync(join(wasmFolder, "core.mjs"), "utf8"));
   write("module.d.ts", "export default function createModule(module: object): unknown;");
-  const { byRank, text } = spellWasm(readFileSync(join(wasmFolder, "core.wasm")));
+  const binary = readFileSync(join(wasmFolder, "core.wasm"));
+  const { byRank, text } = spellWasm(binary);
   write(
     "wasm.js",
     `export const byRank = ${JSON.stringify(byRank)};`,
     `export const text = ${JSON.stringify(text)};`,
+    `export const memoryImport = ${JSON.stringify(findMemoryImport(binary))};`,
   );
-  write("wasm.d.ts", "export const byRank: number[];", "export const text: string;");
+  write(
+    "wasm.d.ts",
+    "export const byRank: number[];",
+    "export const text: string;",
+    "export const memoryImport: { flagsAt: number; pages: number };",
+  );
   write(
     "tables.ts",
     "/** The name of a dtype that the package comes with. */",

@@ -2,6 +2,7 @@
 
 #include "exec/codec.h"
 #include "exec/fusion.h"
+#include "exec/map_pass.h"
 #include "exec/program.h"
 
 namespace tensorlane {
@@ -18,7 +19,7 @@ void write_elements(const Tensor& target, const Operand& source) {
       target.is_contiguous() && tensor->numel() == target.numel()) {
     if (const kernels::Kernel& cast = kernels::cast_kernel(tensor->dtype(), target.dtype())) {
       const kernels::Source span = {tensor->data(), itemsize(tensor->dtype())};
-      return cast.run(data, &span, static_cast<size_t>(target.numel()));
+      return run_kernel(cast, data, &span, static_cast<size_t>(target.numel()));
     }
   }
   survey({&source, 1}, target.numel());

@@ -75,6 +75,16 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
   return span_tile(rows, columns);
 }
 
+/// The windows of `unfold` can overlap, and the last write to an element must not be left to
+/// chance.
+TileGrid cut_into_tiles(const Program& program, LoopNest& loops, TileShape tile) {
+  TileGrid grid(loops, program.operands().size(), tile);
+  if (grid.task_count() > 1 && may_overlap_itself(*program.operands().back().layout)) {
+    grid.keep_order();
+  }
+  return grid;
+}
+
 /// Whether a copy should skip the buffers. Many target rows that fall into the same few cache sets
 /// would evict each other, so those are written one at a time from a buffer.
 bool copies_directly(const Program& program, TileShape tile, const Loop& rows) {
@@ -91,7 +101,7 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
   if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, loops[0].size);
   tile.columns = std::min(loops[0].size, kTaskElements);
 
-  const TileGrid grid(loops, operands.size(), tile);
+  const TileGrid grid = cut_into_tiles(program, loops, tile);
   grid.for_each(operands, [&](const Tile& next) {
     kernels::copy_plane({next.pointers[1], grid.rows.strides[1], grid.columns.strides[1]},
                         {next.pointers[0], grid.rows.strides[0], grid.columns.strides[0]},
@@ -101,13 +111,26 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
 
 }  // namespace
 
+void run_kernel(const kernels::Kernel& kernel, std::byte* out, const kernels::Source* sources,
+                size_t count) {
+  if (count <= kTaskElements) return kernel.run(out, sources, count);
+  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
+    const size_t first = task * kTaskElements;
+    kernels::Source parts[kMaxArity];
+    for (size_t i = 0; i < kernel.arity; ++i) {
+      parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
+    }
+    kernel.run(out + first * kernel.out_itemsize, parts, std::min(kTaskElements, count - first));
+  });
+}
+
 void run_map_pass(const Program& program, const Dims& shape) {
   const std::span<const Strided> operands = program.operands();
   LoopNest loops = plan_loops(shape, operands);
   const TileShape tile = choose_tile(program, loops);
   if (copies_directly(program, tile, loops[1])) return copy_directly(program, loops, tile);
 
-  const TileGrid grid(loops, operands.size(), tile);
+  const TileGrid grid = cut_into_tiles(program, loops, tile);
   grid.run(program, operands, [](TileRunner& runner, const Tile& next) {
     runner.run(next.pointers, next.rows, next.columns);
   });

@@ -47,8 +47,8 @@ void transfer(Transfer kind, const Tensor& dense, const Tensor& indexed,
       {address(selection.offsets, false), &selection.offsets.layout(), sizeof(int32_t)}};
   LoopNest loops = plan_loops(selection.base.shape, operands);
   const size_t columns = std::min(loops[0].size, kTaskElements);
-  const TileGrid grid(loops, std::size(operands),
-                      {std::min(loops[1].size, kTaskElements / columns), columns, false});
+  TileGrid grid(loops, std::size(operands),
+                {std::min(loops[1].size, kTaskElements / columns), columns, false});
   const auto run = [&](const Tile& tile) {
     const auto plane = [&](size_t i) {
       return kernels::TargetPlane{tile.pointers[i], grid.rows.strides[i], grid.columns.strides[i]};
@@ -58,7 +58,8 @@ void transfer(Transfer kind, const Tensor& dense, const Tensor& indexed,
     kernels::transfer(kind, {plane(1), plane(0), offsets, tile.rows, tile.columns},
                       indexed.dtype());
   };
-  reads ? grid.for_each(operands, run) : grid.for_each_in_order(operands, run);
+  if (!reads) grid.keep_order();
+  grid.for_each(operands, run);
 }
 
 }  // namespace

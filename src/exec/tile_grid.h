@@ -27,15 +27,17 @@ class TileGrid {
   Loop columns;
   Loop rows;
 
+  size_t task_count() const {
+    return tiles_ <= tiles_per_task_ ? 1 : divide_rounding_up(tiles_, tiles_per_task_);
+  }
+
+  /// Makes all tiles one task, for a pass that may write to an address more than once.
+  void keep_order() { tiles_per_task_ = tiles_; }
+
   /// Calls `visit(tile)` for every tile.
   template <class Visit>
   void for_each(std::span<const Strided> operands, const Visit& visit) const {
     parallel_for(task_count(), [&](size_t task) { run_task(task, operands, visit); });
-  }
-
-  template <class Visit>
-  void for_each_in_order(std::span<const Strided> operands, const Visit& visit) const {
-    for (size_t task = 0; task < task_count(); ++task) run_task(task, operands, visit);
   }
 
   /// Calls `visit(runner, tile)` for every tile, and then throws if a guard has failed.
@@ -52,10 +54,6 @@ class TileGrid {
   }
 
  private:
-  size_t task_count() const {
-    return tiles_ == 1 ? 1 : divide_rounding_up(tiles_, tiles_per_task_);
-  }
-
   template <class Visit>
   void run_task(size_t task, std::span<const Strided> operands, const Visit& visit) const {
     const size_t first = task * tiles_per_task_;

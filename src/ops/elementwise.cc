@@ -7,6 +7,7 @@
 #include "exec/copy.h"
 #include "exec/fusion.h"
 #include "exec/lowering.h"
+#include "exec/map_pass.h"
 #include "exec/recording.h"
 #include "ops/tracer.h"
 
@@ -86,8 +87,8 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
       sources[i] = constants[i].source();
     }
   }
-  kernels::op_kernel(call.op, operating)
-      .run(target.mutable_data(), sources.data(), static_cast<size_t>(target.numel()));
+  run_kernel(kernels::op_kernel(call.op, operating), target.mutable_data(), sources.data(),
+             static_cast<size_t>(target.numel()));
   return true;
 }
 
