@@ -32,14 +32,16 @@ function filter(x: tl.Tensor, { kernel }: Settings): tl.Tensor {
   const padded = tl.nn.functional.pad(x, [1, 1, 1, 1], "replicate");
   const shifts = [":-2", "1:-1", "2:"];
   const views = shifts.flatMap((rows) => shifts.map((columns) => padded.get(":", rows, columns)));
-  return views.map((view, i) => view.mul(kernel[i] ?? 0)).reduce((sum, term) => sum.add(term));
+  const zero = tl.zeros([], { dtype: x.dtype });
+  return views.reduce((sum, view, i) => sum.add(view, { alpha: kernel[i] }), zero);
 }
 
 function edit(image: ImageData, settings: Settings): ImageData {
   const planes = tl.fromImageData(image).permute(2, 0, 1).contiguous(); // uint8 [4, height, width]
-  const x = planes.get(":3").to(settings.dtype).div(255);
-  const edited = filter(adjust(blend(x, settings), settings), settings);
-  const bytes = edited.clamp(0, 1).mul(255).round().to(tl.uint8);
+  let x = planes.get(":3").to(settings.dtype).div(255);
+  // Scopes are optional. They free each step's temporaries early, which speeds up eager ops.
+  for (const step of [blend, adjust, filter]) x = tl.scope(() => step(x, settings));
+  const bytes = x.clamp(0, 1).mul(255).round().to(tl.uint8);
   const rgba = tl.cat([bytes, planes.get("3:")]);
   return rgba.permute(1, 2, 0).toImageData();
 }
