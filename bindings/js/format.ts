@@ -140,6 +140,14 @@ function formatTensor(this: Tensor): string {
 
 defineMethod("toString", formatTensor);
 
+// Otherwise `x > 1` would compare the text, as NaN, and be false without a word.
+defineMethod(Symbol.toPrimitive, function (hint: string) {
+  if (hint !== "number") return this.toString();
+  throw new TypeError(
+    "a tensor is not a number; read it with item(), or use ops such as gt and mul",
+  );
+});
+
 // A debugger or a failed assertion may well show a tensor that is gone.
 defineMethod(Symbol.for("nodejs.util.inspect.custom"), function () {
   return isAlive(handleOf(this)) ? this.toString() : `${PREFIX}<disposed>)`;

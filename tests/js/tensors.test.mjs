@@ -169,3 +169,12 @@ test("ImageData goes in as [H, W, 4] and comes out from 1, 3 or 4 channels", () 
   assertThrows(() => tl.fromImageData({ ...image, width: -1 }), RangeError, /negative/);
   assertThrows(() => tl.fromImageData(null), TypeError, /ImageData/);
 });
+
+test("a tensor refuses to be a number, but is still text", () => {
+  const x = tl.tensor(3);
+  for (const misuse of [() => x > 1, () => x * 2, () => Math.sqrt(x), () => Number(x)]) {
+    assert.throws(misuse, { name: "TypeError", message: /item\(\)/ });
+  }
+  assert.equal(`${x}`, x.toString());
+  assert.equal(x + x, x.toString().repeat(2));
+});
