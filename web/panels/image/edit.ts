@@ -1,15 +1,14 @@
 import * as tl from "tensorlane";
-import type { Settings } from "./settings";
+import type { BlendMode, Settings } from "./settings";
 
-const screen = (a: tl.Tensor, b: tl.Tensor) => a.mul(tl.sub(1, b)).add(b);
+const screen = (a: tl.Tensor, b: tl.Tensor): tl.Tensor => a.mul(tl.sub(1, b)).add(b);
 
-const blendModes = {
+const blendModes: Record<BlendMode, typeof screen> = {
   screen,
   multiply: tl.mul,
   lighten: tl.maximum,
   darken: tl.minimum,
-  overlay: (a: tl.Tensor, b: tl.Tensor) =>
-    tl.where(a.lt(0.5), a.mul(b.mul(2)), screen(a, b.mul(2).sub(1))),
+  overlay: (a, b) => tl.where(a.lt(0.5), a.mul(b.mul(2)), screen(a, b.mul(2).sub(1))),
 };
 
 function blend(x: tl.Tensor, { mode, top, bottom, opacity, dtype }: Settings): tl.Tensor {

@@ -32,6 +32,7 @@ function showRace(board: HTMLElement, result: RaceResult): void {
     lane.style.setProperty("--share", `${result[runner] / slowest}`);
     find(lane, "strong", HTMLElement).textContent = `${result[runner].toFixed(1)} ms`;
   }
+  find(board, ".image-threads", HTMLElement).textContent = formatCount(result.threads, "thread");
   find(board, ".image-difference", HTMLElement).textContent =
     result.difference === 0
       ? "The results are identical."

@@ -14,6 +14,8 @@ export interface RaceResult {
   /** Median milliseconds. */
   tensors: number;
   loops: number;
+  /** How many the library used. */
+  threads: number;
   /** The largest difference between the two results, in levels of 255. */
   difference: number;
 }
@@ -46,6 +48,7 @@ export async function race(
   return {
     tensors: median(tensors.times),
     loops: median(loops.times),
+    threads: tl.getNumThreads(),
     difference: largestDifference(tensors.result, loops.result),
   };
 }

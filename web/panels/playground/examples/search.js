@@ -13,7 +13,7 @@ const embeddings = topics.get(topicOf).add(noise).to(tl.bfloat16);
 console.log(`${COUNT} embeddings in ${embeddings.nbytes / 1e6} MB`);
 
 // Once: the length of each row.
-const lengths = tl.linalg.norm(embeddings.to(tl.float32), 2, 1);
+const lengths = tl.linalg.norm(embeddings, { dim: 1, dtype: tl.float32 });
 
 // A float32 query gives float32 scores. In bfloat16, which has under
 // three digits, close scores would tie.
