@@ -74,9 +74,20 @@ class Api::Binding {
       positional = positional.subspan(1);
     }
     for (const Argument& extra : positional) {
-      if (!extra.is<Argument::Absent>()) return refuse({"got one argument too many: ", extra});
+      if (!extra.is<Argument::Absent>()) return explains_ && refuse_extra(extra);
     }
     return true;
+  }
+
+  bool refuse_extra(const Argument& extra) const {
+    const char* way_out = "";
+    if (extra.is<Scalar>() && !slots_.empty() && slots_[0].name == "shape") {
+      way_out = "; the shape goes in one array";
+    } else if (extra.is<DType>() &&
+               std::ranges::find(slots_, "dtype", &Slot::name) != slots_.end()) {
+      way_out = "; a dtype goes by name, as in { dtype }";
+    }
+    return refuse({"got one argument too many: ", extra, way_out});
   }
 
   bool place_named(std::span<const NamedArgument> named) {

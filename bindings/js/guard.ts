@@ -30,7 +30,8 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 /** Checks the options object of a function that is written in TypeScript. */
 export function checkOptions(name: string, options: unknown, keys: readonly string[]): void {
   if (!isPlainObject(options)) {
-    throw new TypeError(`${name}: expected an object of options, got ${describe(options)}`);
+    const expected = `a plain object of the options { ${keys.join(", ")} }`;
+    throw new TypeError(`${name}: expected ${expected}, got ${describe(options)}`);
   }
   const unknown = Object.keys(options).find((key) => !keys.includes(key));
   if (unknown === undefined) return;

@@ -11,6 +11,10 @@ class NamedFormat implements MemoryFormat {
   toString(): string {
     return this.name;
   }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `tl.${this.name}`;
+  }
 }
 
 /** Keeps the order of dims that the source has. */

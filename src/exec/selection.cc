@@ -67,7 +67,8 @@ void transfer(Transfer kind, const Tensor& dense, const Tensor& indexed,
 Tensor offsets_along(const Tensor& input, size_t dim, const Tensor& index,
                      NegativeIndices negatives) {
   if (kind(index.dtype()) != Kind::kInteger)
-    type_error({"an index must have an integer dtype, got ", index.dtype()});
+    type_error({"an index must have an integer dtype, got ", index.dtype(),
+                "; convert it with to(tl.int32)"});
   if (index.is_meta() && !input.is_meta())
     state_error({"cannot index a cpu tensor with one on meta"});
   if (!index.has_data()) return Tensor::allocate(index.shape(), {DType::kInt32}, input.device());

@@ -23,6 +23,10 @@ const typeErrors = [
   [() => x.get({}), /^get: /],
   [() => tl.Tensor.prototype.reshape.call({}, 6), /^reshape: /],
   [() => new tl.Tensor([1]), /tl\.tensor/],
+  [() => tl.zeros(2, 3), /^zeros: .*the shape goes in one array/],
+  [() => tl.ones([2], tl.int8), /^ones: .*\{ dtype \}/],
+  [() => tl.tensor([1], tl.int8), /^tensor: .*plain object.*\{ dtype, /],
+  [() => x.get(pair), /^get: .*float32.*to\(tl\.int32\)/],
 ];
 
 const rangeErrors = [

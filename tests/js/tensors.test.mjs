@@ -178,3 +178,7 @@ test("a tensor refuses to be a number, but is still text", () => {
   assert.equal(`${x}`, x.toString());
   assert.equal(x + x, x.toString().repeat(2));
 });
+
+test("a memory format shows its name in Node's console", () => {
+  assert.equal(inspect(tl.channelsLast), "tl.channelsLast");
+});
