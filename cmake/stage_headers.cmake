@@ -3,7 +3,7 @@
 file(REMOVE_RECURSE ${staged})
 file(GLOB pending RELATIVE ${sources} ${sources}/ops/*.h ${sources}/nn/*.h ${sources}/io/*.h
      ${sources}/types/*.h)
-list(APPEND pending base/error.h exec/codec.h exec/parallel.h exec/recording.h)
+list(APPEND pending base/error.h exec/codec.h exec/parallel.h exec/recording.h exec/thread_pool.h)
 
 while(pending)
   list(POP_BACK pending header)

@@ -35,12 +35,14 @@ async function assertWorks({ page, errors }, url, { isolated, strict }) {
   await page.goto(url);
   assert.deepEqual(errors, []);
   const [inPage, inWorker] = await page.evaluate(() => globalThis.reports);
+  // The policy allows no worker from a blob.
+  const threads = isolated && !strict ? 2 : 1;
   for (const [{ printed, ...rest }, factor] of [
     [inPage, 2],
     [inWorker, 3],
   ]) {
     assertPrintsComments(example, printed);
-    assert.deepEqual(rest, { total: factor * RAMP_TOTAL, isolated, allowsEval: !strict });
+    assert.deepEqual(rest, { total: factor * RAMP_TOTAL, threads, isolated, allowsEval: !strict });
   }
   assert.deepEqual(errors, []);
 }

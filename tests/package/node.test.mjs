@@ -38,6 +38,11 @@ for (const prefix of prefixes) {
     });
   }
 
+  test(`Node ${version} starts threads, and then exits`, () => {
+    const script = 'require("tensorlane").setNumThreads(2).then(console.log)';
+    assert.equal(node("--input-type=commonjs", "--eval", script), "2\n");
+  });
+
   test(`Node ${version} gets a clear message if WebAssembly is turned off`, () => {
     const script = 'import("tensorlane").catch((error) => console.log(error.message))';
     assert.match(node("--jitless", "--eval", script), /^tensorlane needs WebAssembly, /);
