@@ -1,5 +1,6 @@
 // Runs the examples in the README and docs/.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { format } from "node:util";
 import * as tl from "tensorlane";
@@ -26,3 +27,16 @@ for (const page of ["README.md", ...filesUnder("docs", /\.md$/)]) {
     });
   }
 }
+
+test("every translation from PyTorch runs", async () => {
+  const page = readFileSync(new URL("../../docs/from-pytorch.md", import.meta.url), "utf8");
+  const [{ code: setUp }] = examplesIn("docs/from-pytorch.md");
+  const section = page.slice(page.indexOf("## Translations"), page.indexOf("## Differences"));
+  const calls = section.match(/(?<=`)[^`|]+(?=` +\|$)/gm);
+  assert.equal(calls.length, section.match(/^\| `/gm).length);
+  for (const call of calls) {
+    const output = await outputOf(`${setUp}\nconsole.log(${call});`);
+    // A property that does not exist would not throw.
+    assert.ok(call.endsWith(")") || !output.endsWith("undefined"), call);
+  }
+});
