@@ -1,10 +1,12 @@
 // Tensors in and out of ONNX Runtime Web, whose form Transformers.js shares.
+
 import { copyIn, dtypeOfArray } from "./creation.js";
 import { dtypeNamed } from "./dtype.js";
 import { arrayTypes, type TypedArray } from "./elements.js";
 import { describe } from "./guard.js";
 import { defineMethod } from "./op.js";
 import { copyBytes, requireTensor } from "./read.js";
+import type { StoredArrayOf } from "./static-dtypes.js";
 import type { Tensor } from "./tensor.js";
 
 /** The dtypes that both libraries have. Their names agree. */
@@ -24,10 +26,10 @@ const ORT_TYPES = [
 ] as const;
 
 /** The arguments of `new ort.Tensor(type, data, dims)`. */
-export interface OrtTensor {
-  type: (typeof ORT_TYPES)[number];
+export interface OrtTensor<Name extends string = string> {
+  type: Name & (typeof ORT_TYPES)[number];
   /** Bools are bytes, and float16 elements are their bits in a `Uint16Array`. */
-  data: TypedArray;
+  data: StoredArrayOf<Name>;
   dims: number[];
 }
 
@@ -40,7 +42,7 @@ export interface OrtTensorLike {
 
 export interface OrtMethods {
   /** A row-major copy in the form that ONNX Runtime Web and Transformers.js take. */
-  toOrt(): OrtTensor;
+  toOrt<Name extends string>(this: Tensor<Name>): OrtTensor<Name>;
 }
 
 const findOrtType = (name: string) => ORT_TYPES.find((type) => type === name);
@@ -77,6 +79,7 @@ export function fromOrt(source: OrtTensorLike): Tensor {
  * const { type, data, dims } = x.toOrt();
  * const input = new ort.Tensor(type, data, dims);
  */
+export function toOrt<Name extends string>(input: Tensor<Name>): OrtTensor<Name>;
 export function toOrt(input: Tensor): OrtTensor {
   requireTensor("toOrt", input);
   const type = findOrtType(input.dtype.name);

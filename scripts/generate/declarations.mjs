@@ -13,7 +13,7 @@ const marked = (name, isOptional) => (isOptional ? `${name}?` : name);
 function plainType(node) {
   return oneLine(node?.getText() ?? "")
     .replace(/\bTensor<.*>|^Input$/, "Tensor")
-    .replace(/Of<Name>/g, "")
+    .replace(/(Of)?<Name>/g, "")
     .replace(/Platform<"(\w+)".*?>/g, "$1")
     .replace(/Array<(ArrayBuffer|Memory)>/g, "Array");
 }

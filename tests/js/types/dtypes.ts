@@ -91,6 +91,8 @@ exactly<Float32Array<ArrayBuffer>>()(x.to(tl.bfloat16).toTypedArray());
 exactly<Uint8Array<ArrayBuffer>>()(pixels.toTypedArray());
 exactly<tl.TypedArray<ArrayBuffer>>()(anyTensor.toTypedArray());
 x.to(tl.float16).withData((bits) => exactly<Uint16Array>()(bits));
+exactly<"float32">()(x.toOrt().type);
+exactly<Float32Array>()(tl.toOrt(x).data);
 exactly<number>()(x.sum().item());
 exactly<bigint>()(pixels.sum().item());
 exactly<boolean>()(x.eq(1).all().item());
