@@ -1,9 +1,10 @@
-/** A whole number in full, and any other to four significant digits. */
+/** A whole number in full, and any other to about four digits. Trailing zeros mean it is rounded. */
 export function formatNumber(value: number): string {
   if (Number.isSafeInteger(value) || !Number.isFinite(value)) return String(value);
   const size = Math.abs(value);
   if (size < 1e-4 || size >= 1e6) return value.toExponential(3);
-  return size >= 1000 ? value.toFixed(1) : value.toPrecision(4);
+  const rounded = size >= 1000 ? value.toFixed(1) : value.toPrecision(4);
+  return Number(rounded) === value ? String(value) : rounded;
 }
 
 export const formatShape = (shape: readonly (number | string | null)[]) =>

@@ -59,7 +59,7 @@ describePanel("files", (tab) => {
       "not finite": "2",
     });
     assert.deepEqual([entries.huge.facts.mean, entries.huge.facts.std], ["0", "1.500e+308"]);
-    assert.deepEqual(entries.huge.bins, [1, ...Array(62).fill(0), 1]);
+    assert.deepEqual(entries.huge.bins, [1, 0, 1]);
     assert.deepEqual(entries.constant.bins, [5]);
     assert.equal(entries.complex.facts["mean |z|"], "3");
     assert.deepEqual(entries.columns.bins, [1, 1, 1, 1, 1, 1]);
@@ -87,7 +87,7 @@ describePanel("files", (tab) => {
     await page.focus("summary");
     await page.keyboard.press("Enter");
     await page.waitForSelector("tbody");
-    assert.deepEqual(await textsOf(page, "tbody td"), ["1.500", "2"]);
+    assert.deepEqual(await textsOf(page, "tbody td"), ["1.5", "2"]);
     assert.equal(await page.$("#files :is(img, b, i, u)"), null);
   });
 

@@ -62,7 +62,7 @@ describePanel("playground", (tab) => {
     const { page } = tab;
     assert.equal((await finish(page)).error, "");
     assert.deepEqual(await textsOf(page, "[aria-pressed=true]"), ["Table", "Heat map", "Image"]);
-    assert.deepEqual(await textsOf(page, "tbody tr:first-child td"), ["1.500", "1", "0.5000", "0"]);
+    assert.deepEqual(await textsOf(page, "tbody tr:first-child td"), ["1.5", "1", "0.5", "0"]);
   });
 
   test("the detector example prepares its input and finds the three things", async () => {
@@ -168,8 +168,11 @@ describePanel("playground", (tab) => {
     await page.waitForFunction(`(${isBeating})().then((beating) => !beating)`, { timeout: 5000 });
   });
 
-  test("Tab leaves the editor", async () => {
+  test("the editor completes the library's names, and Tab leaves it", async () => {
     await tab.page.focus(".cm-content");
+    await pressWithControl(tab.page, "a");
+    await tab.page.keyboard.type("tl.lins");
+    await waitForText(tab.page, ".cm-tooltip-autocomplete", "linspace");
     await tab.page.keyboard.press("Tab");
     assert.equal(await tab.page.$(".cm-content:focus"), null);
   });

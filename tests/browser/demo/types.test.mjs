@@ -54,7 +54,7 @@ describePanel("types", (tab) => {
 
     await page.select("[name=source]", 'tl.zeros([1, 3, 2, 4]).get("...", "::2")');
     await page.click(`${CONVERSION} .types-presets button`);
-    assert.equal(await textOf(page, `${result} h4`), "Result: x itself");
+    assert.equal(await textOf(page, `${result} h4`), "Result: the same tensor");
     assert.deepEqual((await textsOf(page, `${result} span`)).slice(0, 4), ["0", "", "1", ""]);
   });
 

@@ -52,7 +52,8 @@ export async function statisticsOf(x: tl.Tensor, signal: AbortSignal): Promise<S
   const unit = 2 ** Math.min(1023, Math.floor(Math.log2(Math.max(-min, max) || 1)));
   const range = max / unit - min / unit;
   const isWhole = !x.dtype.is("inexact");
-  const binCount = isWhole || min === max ? Math.min(MAX_BINS, max - min + 1) : MAX_BINS;
+  const usefulBins = isWhole || min === max ? max - min + 1 : Math.ceil(2 * Math.sqrt(count));
+  const binCount = Math.min(MAX_BINS, usefulBins);
   const bins = new Array<number>(binCount).fill(0);
   let seen = 0;
   let mean = 0;

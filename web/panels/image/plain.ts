@@ -47,7 +47,6 @@ function blendAndAdjust({ data, width, height }: ImageData, settings: Settings, 
 
 function filter(x: Float32Array, kernel: number[], { data, width, height }: ImageData) {
   const [k0 = 0, k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0, k7 = 0, k8 = 0] = kernel;
-  const at = (i: number) => x[i] as number;
   for (let row = 0; row < height; row++) {
     const up = row > 0 ? -4 * width : 0;
     const down = row < height - 1 ? 4 * width : 0;
@@ -56,10 +55,17 @@ function filter(x: Float32Array, kernel: number[], { data, width, height }: Imag
       const right = column < width - 1 ? 4 : 0;
       const start = (row * width + column) * 4;
       for (let i = start; i < start + 3; i++) {
-        const above = k0 * at(i + up + left) + k1 * at(i + up) + k2 * at(i + up + right);
-        const level = k3 * at(i + left) + k4 * at(i) + k5 * at(i + right);
-        const below = k6 * at(i + down + left) + k7 * at(i + down) + k8 * at(i + down + right);
-        data[i] = above + level + below;
+        // Indexed directly, since a helper function here is slow in Firefox.
+        data[i] =
+          k0 * (x[i + up + left] as number) +
+          k1 * (x[i + up] as number) +
+          k2 * (x[i + up + right] as number) +
+          k3 * (x[i + left] as number) +
+          k4 * (x[i] as number) +
+          k5 * (x[i + right] as number) +
+          k6 * (x[i + down + left] as number) +
+          k7 * (x[i + down] as number) +
+          k8 * (x[i + down + right] as number);
       }
       data[start + 3] = 255;
     }

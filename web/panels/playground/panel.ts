@@ -21,6 +21,7 @@ function outputView(parts: (string | Preview)[]): HTMLElement {
 
 export function start(section: HTMLElement): void {
   const picker = find(section, "select", HTMLSelectElement);
+  const runButton = find(section, "[name=run]", HTMLButtonElement);
   const stopButton = find(section, "[name=stop]", HTMLButtonElement);
   const status = find(section, "[role=status]", HTMLElement);
   const output = find(section, ".playground-output", HTMLElement);
@@ -31,6 +32,8 @@ export function start(section: HTMLElement): void {
   function stop(reason: string): void {
     worker?.terminate();
     worker = undefined;
+    // A disabled button would strand the keyboard's focus.
+    if (document.activeElement === stopButton) runButton.focus();
     stopButton.disabled = true;
     status.textContent = reason;
   }
@@ -72,7 +75,7 @@ export function start(section: HTMLElement): void {
     run();
   }
 
-  find(section, "[name=run]", HTMLButtonElement).addEventListener("click", run);
+  runButton.addEventListener("click", run);
   stopButton.addEventListener("click", () => stop("Stopped"));
   picker.addEventListener("change", openExample);
   openExample();

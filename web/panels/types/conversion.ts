@@ -11,7 +11,15 @@ function formsView(match?: Match): HTMLElement[] {
     const slotView = (slot: string) =>
       element(isMatch && match.slots.includes(slot) ? "mark" : "span", {}, slot);
     const positional = slots.flatMap((slot) => [slotView(slot), ", "]);
-    const call = element("code", {}, "to(", ...positional, "{ ", slotView("memoryFormat"), " })");
+    const call = element(
+      "code",
+      {},
+      "to(",
+      ...positional,
+      "{\u00a0",
+      slotView("memoryFormat"),
+      "\u00a0})",
+    );
     return element("li", { ariaCurrent: isMatch ? "true" : null }, call);
   });
 }
@@ -61,8 +69,8 @@ export function startConversion(form: HTMLFormElement): void {
     try {
       const y = x.to(...args);
       forms.replaceChildren(...formsView(matchOf(args)));
-      const title = y === x ? "Result: x itself" : "Result: a new tensor";
-      result.replaceChildren(layoutView("x", x), layoutView(title, y));
+      const title = y === x ? "Result: the same tensor" : "Result: a new tensor";
+      result.replaceChildren(layoutView("Source", x), layoutView(title, y));
     } catch (error) {
       // Any other error comes after the parser has found a form, as for a device that is absent.
       if (!(error instanceof TypeError)) forms.replaceChildren(...formsView(matchOf(args)));

@@ -51,7 +51,9 @@ function graphView({ nodes }: tl.Graph): SVGElement {
 
   const width = layout.width;
   const height = layout.rows * (NODE_HEIGHT + ROW_GAP) - ROW_GAP + 2;
-  const frame = { width, viewBox: `0 0 ${width} ${height}` };
+  // It shrinks to fit only as far as its text stays legible.
+  const style = `min-width: ${0.8 * width}px`;
+  const frame = { width, style, viewBox: `0 0 ${width} ${height}` };
   const label = { role: "img", "aria-label": "The traced graph, which is also listed as text" };
   return svgElement("svg", { class: "types-graph", ...frame, ...label }, ...edges, ...boxes);
 }
@@ -73,7 +75,7 @@ export function startGraph(form: HTMLFormElement): void {
     const specs = INPUT_NAMES.map((name) => readSpec(field(name)));
     const graph = tl.trace((x, y) => evaluate(field("code"), { x, y }), ...specs);
     find(form, ".types-result", HTMLElement).replaceChildren(
-      element("div", {}, graphView(graph)),
+      element("div", { className: "scroller" }, graphView(graph)),
       element("pre", { className: "scroller", tabIndex: 0 }, String(graph)),
     );
   });
