@@ -35,10 +35,18 @@ export function typedArrayOf(dtype, numbers) {
   return globalThis[arrayNames[dtype]].from(numbers, converterFor(dtype));
 }
 
+const countOf = (shape) => shape.reduce((count, dim) => count * dim, 1);
+
+export const byteLength = ({ dtype, shape }) =>
+  countOf(shape) * globalThis[arrayNames[dtype]].BYTES_PER_ELEMENT;
+
+/** Whether this engine has a typed array for the input. */
+export const canFill = ({ dtype }) => arrayNames[dtype] in globalThis;
+
 /** The input with its `data`, a typed array. */
 export function fill(spec, seed) {
   const { dtype, shape, min, max } = spec;
-  const data = new globalThis[arrayNames[dtype]](shape.reduce((count, dim) => count * dim, 1));
+  const data = new globalThis[arrayNames[dtype]](countOf(shape));
   const convert = converterFor(dtype);
   let state = Math.imul(seed + 1, 0x9e3779b9);
   for (let i = 0; i < data.length; i++) {

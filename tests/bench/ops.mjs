@@ -1,30 +1,68 @@
 // Each library's spelling of the ops that several families time.
 
-/** The ONNX operator, then the names in TensorFlow.js and in the two NumPy-style libraries. */
+const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/**
+ * Entries for an op that each library calls by a name, with tensors alone. The names are ours, then
+ * ONNX's, TensorFlow.js's and jax-js's, which is NumPy's in camel case. Null means that it is lacking.
+ */
+export function named(name, onnxName, tfjsName = name, jaxName = name) {
+  const numpyName = jaxName && snakeCase(jaxName);
+  return {
+    tensorlane: (_, x, ...others) => x[name](...others),
+    tfjs: tfjsName && (({ tf }, ...operands) => tf[tfjsName](...operands)),
+    numpy: numpyName && (({ np }, ...operands) => np[numpyName](...operands)),
+    jax: jaxName && (({ jnp }, ...operands) => jnp[jaxName](...operands)),
+    onnx: onnxName && (({ op }, ...operands) => op(onnxName, operands)),
+  };
+}
+
 const binaryNames = {
-  add: ["Add", "add", "add"],
+  add: ["Add"],
   sub: ["Sub", "sub", "subtract"],
   mul: ["Mul", "mul", "multiply"],
   div: ["Div", "div", "divide"],
+  floorDivide: [null, "floorDiv"],
+  remainder: ["Mod", "mod"],
+  fmod: [null, null],
   pow: ["Pow", "pow", "power"],
-  maximum: ["Max", "maximum", "maximum"],
-  remainder: ["Mod", "mod", "remainder"],
+  maximum: ["Max"],
+  minimum: ["Min"],
+  fmax: [null, null],
+  fmin: [null, null],
   atan2: [null, "atan2", "arctan2"],
-  lt: ["Less", "less", "less"],
+  hypot: [null, null],
+  copysign: [null, null],
+  logaddexp: [null, null],
   eq: ["Equal", "equal", "equal"],
-  bitwiseAnd: ["BitwiseAnd", "bitwiseAnd", "bitwise_and", "bitwiseAnd"],
+  ne: [null, "notEqual", "notEqual"],
+  lt: ["Less", "less", "less"],
+  le: ["LessOrEqual", "lessEqual", "lessEqual"],
+  gt: ["Greater", "greater", "greater"],
+  ge: ["GreaterOrEqual", "greaterEqual", "greaterEqual"],
+  logicalAnd: ["And"],
+  logicalOr: ["Or"],
+  logicalXor: ["Xor"],
+  bitwiseAnd: ["BitwiseAnd"],
+  bitwiseOr: ["BitwiseOr", null],
+  bitwiseXor: ["BitwiseXor", null],
+  bitwiseLeftShift: [null, null, "leftShift"],
+  bitwiseRightShift: [null, null, "rightShift"],
 };
 
-/** A binary op on two tensors, in every library. */
+const bitShift = (direction) => ({ onnx: ({ op }, a, b) => op("BitShift", [a, b], { direction }) });
+
+/** Where a library needs more than a name. */
+const binarySpellings = {
+  fmod: { onnx: ({ op }, a, b) => op("Mod", [a, b], { fmod: 1 }) },
+  ne: { onnx: ({ op }, a, b) => op("Not", [op("Equal", [a, b])]) },
+  bitwiseLeftShift: bitShift("LEFT"),
+  bitwiseRightShift: bitShift("RIGHT"),
+};
+
+/** A binary op on two tensors, in every library that has it. */
 export function binary(name) {
-  const [onnxName, tfjsName, numpyName, jaxName = numpyName] = binaryNames[name];
-  return {
-    tensorlane: (_, a, b) => a[name](b),
-    tfjs: ({ tf }, a, b) => tf[tfjsName](a, b),
-    numpy: ({ np }, a, b) => np[numpyName](a, b),
-    jax: ({ jnp }, a, b) => jnp[jaxName](a, b),
-    onnx: onnxName && (({ op }, a, b) => op(onnxName, [a, b])),
-  };
+  return { ...named(name, ...binaryNames[name]), ...binarySpellings[name] };
 }
 
 const capitalized = (name) => name[0].toUpperCase() + name.slice(1);
@@ -39,7 +77,20 @@ const unarySpellings = {
   acos: arc("cos"),
   atan: arc("tan"),
   asinh: arc("sinh"),
+  acosh: arc("cosh"),
   atanh: arc("tanh"),
+  exp2: { tfjs: null, onnx: null },
+  log10: { tfjs: null, onnx: null },
+  trunc: { tfjs: null, onnx: null },
+  silu: {
+    tfjs: ({ tf, temp }, x) => tf.mul(x, temp(tf.sigmoid(x))),
+    numpy: null,
+    jax: ({ jax }, x) => jax.nn.silu(x),
+    onnx: ({ op }, x) => op("Mul", [x, op("Sigmoid", [x])]),
+  },
+  isinf: { tfjs: ({ tf }, x) => tf.isInf(x), onnx: ({ op }, x) => op("IsInf", [x]) },
+  isfinite: { tfjs: ({ tf }, x) => tf.isFinite(x), onnx: null },
+  nanToNum: { tfjs: null, numpy: ({ np }, x) => np.nan_to_num(x), onnx: null },
   expm1: { onnx: null },
   log1p: { onnx: null },
   log2: { tfjs: null, onnx: null },
@@ -58,7 +109,7 @@ const unarySpellings = {
     jax: ({ jnp }, x) => jnp.reciprocal(jnp.sqrt(x)),
     onnx: ({ op }, x) => op("Reciprocal", [op("Sqrt", [x])]),
   },
-  bitwiseNot: { tfjs: null, numpy: ({ np }, x) => np.bitwise_not(x), jax: null },
+  bitwiseNot: { tfjs: null, numpy: ({ np }, x) => np.bitwise_not(x) },
   logicalNot: { numpy: ({ np }, x) => np.logical_not(x), onnx: ({ op }, x) => op("Not", [x]) },
 };
 

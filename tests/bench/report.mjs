@@ -8,7 +8,10 @@ export const libraryTitles = {
   onnx: "ORT Web",
 };
 
-function formatTime(ms) {
+/** A ratio below this is more than noise. */
+const BEHIND = 0.9;
+
+export function formatTime(ms) {
   if (ms < 0.9995e-3) return `${(ms * 1e6).toPrecision(3)} ns`;
   if (ms < 0.9995) return `${(ms * 1e3).toPrecision(3)} µs`;
   return `${ms < 100 ? ms.toPrecision(3) : Math.round(ms)} ms`;
@@ -21,6 +24,7 @@ function formatMean(ratios) {
 
 export class Report {
   #ratios = new Map();
+  #behind = [];
   #family;
 
   constructor({ libraries, nameWidth, verbose }) {
@@ -37,7 +41,10 @@ export class Report {
     this.#family = family;
     const titles = this.libraries.map((library) => libraryTitles[library]);
     console.log();
-    this.#printRow(family, titles.length > 1 ? [...titles, "fastest", "ratio"] : titles);
+    this.#printRow(
+      family,
+      titles.length > 1 ? [...titles, "fastest", "ratio", "of limit"] : titles,
+    );
   }
 
   addCase(name, { times, absent, leak, failure }) {
@@ -49,13 +56,15 @@ export class Report {
       if (library in times) return formatTime(times[library]) + (leak.includes(library) ? "*" : "");
       return absent[library].startsWith("disagrees") ? "disagrees" : "lacks";
     });
-    const { tensorlane, ...peers } = times;
+    const { tensorlane, limit, ...peers } = times;
     const [fastest] = Object.keys(peers).sort((a, b) => peers[a] - peers[b]);
     if (fastest) {
       const ratio = peers[fastest] / tensorlane;
       this.#ratios.set(this.#family, [...(this.#ratios.get(this.#family) ?? []), ratio]);
       cells.push(libraryTitles[fastest], `${ratio.toFixed(2)}x`);
+      if (ratio < BEHIND) this.#behind.push(`${this.#family}/${name}: ${ratio.toFixed(2)}x`);
     }
+    if (limit) cells.push(`${Math.round((100 * limit) / tensorlane)}%`);
     this.#printRow(`  ${name}`, cells);
     if (!this.verbose) return;
     for (const [library, reason] of Object.entries(absent)) {
@@ -67,7 +76,9 @@ export class Report {
     if (this.#ratios.size === 0) return;
     console.log("\nGeometric mean of the fastest peer's time over tensorlane's");
     const rows = [...this.#ratios, ["overall", [...this.#ratios.values()].flat()]];
-    for (const [name, ratios] of rows) console.log(`  ${name.padEnd(14)}${formatMean(ratios)}`);
+    for (const [name, ratios] of rows) console.log(`  ${name.padEnd(16)}${formatMean(ratios)}`);
+    console.log(`\nCases below ${BEHIND}x: ${this.#behind.length}`);
+    for (const line of this.#behind) console.log(`  ${line}`);
     console.log("\n* leaves memory for its finalizers. --verbose says why a peer is left out.");
   }
 }

@@ -1,18 +1,23 @@
 // Hosts one library, so that no two share a heap, a collector or the JIT's type feedback.
 import { variantsOf } from "./variants.mjs";
 
-// With no way to start a worker, no library can use a second thread.
-delete globalThis.Worker;
+const port = globalThis.process?.getBuiltinModule("worker_threads").parentPort ?? globalThis;
 
 let libraryName;
 let library;
 let variants = [];
 
 const commands = {
-  async load(name) {
-    const url = `/libraries/${name}.js`;
+  async load(name, threads) {
+    // With no way to start a worker, no library can use a second thread.
+    if (threads === 1) delete globalThis.Worker;
+    const url = `./libraries/${name}.mjs`;
     libraryName = name;
-    library = (await import(url)).default;
+    library = await (await import(url)).default(threads);
+  },
+
+  openLimit(work) {
+    variants = [library.prepare(work)];
   },
 
   /** Returns the number of variants. */
@@ -41,10 +46,10 @@ const commands = {
   },
 };
 
-globalThis.onmessage = async ({ data: [command, ...args] }) => {
+port.onmessage = async ({ data: [command, ...args] }) => {
   try {
-    postMessage({ value: await commands[command](...args) });
+    port.postMessage({ value: await commands[command](...args) });
   } catch (error) {
-    postMessage({ error: String(error?.message ?? error) });
+    port.postMessage({ error: String(error?.message ?? error) });
   }
 };

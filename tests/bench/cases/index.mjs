@@ -109,6 +109,26 @@ export default [
     onnx: ({ op }, a, index, values) =>
       op("ScatterElements", [a, index, values], { reduction: "add" }),
   },
+  {
+    name: "scatter [500, 1] into [500, 500]",
+    inputs: [square, indices(500, 500, 1), floats(500, 1)],
+    tensorlane: (_, a, index, values) => a.scatter(1, index, values),
+    onnx: ({ op }, a, index, values) => op("ScatterElements", [a, index, values], { axis: 1 }),
+  },
+  {
+    name: "nonzero of [500, 500]",
+    inputs: [input("bool", [500, 500])],
+    tensorlane: (_, mask) => mask.nonzero(),
+    numpy: ({ np }, mask) => np.argwhere(mask),
+    onnx: ({ op }, mask) => op("Transpose", [op("NonZero", [mask])]),
+  },
+  {
+    name: "bincount [100000] below 1000",
+    inputs: [indices(1000, 100_000)],
+    tensorlane: (_, a) => a.bincount(),
+    tfjs: ({ tf, temp }, a) => tf.bincount(a, temp(tf.tensor([], [0], "int32")), 1000),
+    numpy: ({ np }, a) => np.bincount(a),
+  },
   cat(2, square, 0),
   cat(2, square, 1),
   cat(3, floats(20_000, 2), 1),

@@ -6,7 +6,8 @@ const shape = [1000, 1000];
 
 function sameShape(op, dtype, range) {
   const operand = input(dtype, shape, range);
-  return { name: `${op} ${dtype}`, inputs: [operand, operand], ...binary(op) };
+  const streams = op === "add" && dtype !== "float16";
+  return { name: `${op} ${dtype}`, inputs: [operand, operand], streams, ...binary(op) };
 }
 
 export default [

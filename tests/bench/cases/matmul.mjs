@@ -1,5 +1,6 @@
 // Products of matrices and vectors.
 import { input } from "../inputs.mjs";
+import { named } from "../ops.mjs";
 
 // Positive factors keep the sums from cancelling, and small ones keep them within float16.
 const factor = (dtype, shape, constant = false) =>
@@ -27,6 +28,9 @@ function product(dtype, left, right, { transposeA = false, transposeB = false, w
   return {
     name: `${dtype} ${sides.join(" @ ")}${weight ? " weight" : ""}`,
     inputs: [factor(dtype, left), factor(dtype, right, weight)],
+    ...(dtype === "float32" &&
+      left.at(-1) >= 256 &&
+      right.length > 1 && { depth: left.at(transposeA ? 0 : -1) }),
     tensorlane: ({ tl, temp }, a, b) => tl.matmul(...operands(a, b, (x) => temp(x.mT))),
     tfjs: (context, a, b) => tfjsProduct(context, a, b, transposeA, transposeB),
     numpy: ({ np, temp }, a, b) =>
@@ -49,6 +53,24 @@ function einsum(equation, left, right) {
     numpy: ({ np }, a, b) => np.einsum(equation, a, b),
     jax: ({ jnp }, a, b) => jnp.einsum(equation, a, b),
     onnx: ({ op }, a, b) => op("Einsum", [a, b], { equation }),
+  };
+}
+
+function ofVectors(name, length) {
+  return {
+    name: `${name} of two [${length}]`,
+    inputs: [factor("float32", [length]), factor("float32", [length])],
+    ...named(name, name === "dot" ? "MatMul" : null, name === "dot" ? "dot" : "outerProduct"),
+  };
+}
+
+function singularValues(size) {
+  return {
+    name: `svdvals [${size}, ${size}]`,
+    inputs: [factor("float64", [size, size])],
+    tolerance: 1e-6,
+    tensorlane: ({ tl }, a) => tl.linalg.svdvals(a),
+    numpy: ({ np }, a) => np.linalg.svdvals(a),
   };
 }
 
@@ -78,5 +100,9 @@ export default [
   floats([10000, 4, 4], [10000, 4, 4]),
   square("float64", 512),
   square("int32", 256),
+  ofVectors("dot", 101),
+  ofVectors("dot", 100_001),
+  ofVectors("outer", 1001),
+  singularValues(65),
   einsum("bqhd,bkhd->bhqk", [2, 64, 4, 32], [2, 64, 4, 32]),
 ];

@@ -1,5 +1,6 @@
 // Sorting, selection and searching.
 import { input } from "../inputs.mjs";
+import { atEverySize, floatsIn } from "../sizes.mjs";
 
 const title = (name, x) => `${name} ${x.dtype} [${x.shape.join(", ")}]`;
 const values = (dtype, ...shape) => input(dtype, shape, { min: -1e6, max: 1e6 });
@@ -120,7 +121,19 @@ function searchsorted(length, x) {
   };
 }
 
+/** An op along the rows of a matrix. `make` gives its case for an input. */
+function alongRows(name, make) {
+  return atEverySize(`${name} along rows`, [floatsIn(-1e6, 1e6)], (shape) => {
+    const { name: _name, inputs: _inputs, ...entries } = make(values("float32", ...shape));
+    return entries;
+  });
+}
+
 export default [
+  ...alongRows("sort", sort),
+  ...alongRows("argsort", argsort),
+  ...alongRows("top 5", (x) => topk(x, 5)),
+  ...alongRows("median", median),
   msort(values("float32", 100)),
   msort(values("float32", 200_000)),
   msort(values("float64", 200_000)),

@@ -1,6 +1,7 @@
-// The transcendental functions, on a million elements unless the name says otherwise.
+// The transcendental functions, on a million elements unless a size is named.
 import { input } from "../inputs.mjs";
 import { unary } from "../ops.mjs";
+import { atEverySize } from "../sizes.mjs";
 
 const centered = { min: -5, max: 5 };
 const unit = { min: -0.99, max: 0.99 };
@@ -8,9 +9,11 @@ const positive = { min: 0.01, max: 100 };
 
 const domains = {
   exp: centered,
+  exp2: centered,
   expm1: centered,
   log: positive,
   log2: positive,
+  log10: positive,
   log1p: positive,
   sin: centered,
   cos: centered,
@@ -22,26 +25,25 @@ const domains = {
   cosh: centered,
   tanh: centered,
   asinh: centered,
+  acosh: { min: 1, max: 100 },
   atanh: unit,
   sigmoid: centered,
   erf: centered,
   gelu: centered,
+  silu: centered,
   softplus: centered,
 };
 
-function call(name, dtype, length = 1e6) {
-  return {
-    name: `${name} ${dtype}${length === 1e6 ? "" : ` [${length}]`}`,
-    inputs: [input(dtype, [length], domains[name])],
-    ...unary(name),
-  };
+function call(name, dtype) {
+  return { name: `${name} ${dtype}`, inputs: [input(dtype, [1e6], domains[name])], ...unary(name) };
 }
 
 const inFloat64 = ["exp", "log", "sin", "cos", "tan", "asin", "atan", "sinh", "tanh", "sigmoid"];
 
 export default [
-  ...Object.keys(domains).map((name) => call(name, "float32")),
+  ...Object.entries(domains).flatMap(([name, domain]) =>
+    atEverySize(name, [{ dtype: "float32", ...domain }], unary(name)),
+  ),
   ...inFloat64.map((name) => call(name, "float64")),
   ...["exp", "log", "tanh"].map((name) => call(name, "float16")),
-  ...["exp", "tanh"].map((name) => call(name, "float32", 1000)),
 ];

@@ -1,9 +1,6 @@
 import * as jax from "@jax-js/jax";
 
-if (!(await jax.init("wasm")).includes("wasm")) throw new Error("jax-js has no wasm device");
-jax.defaultDevice("wasm");
-
-export default {
+const library = {
   context: { jax, jnp: jax.numpy },
   dtypes: ["bool", "int32", "uint32", "float16", "float32", "float64"],
   // It stores a bool in four bytes.
@@ -21,3 +18,13 @@ export default {
   read: (x) => ({ shape: x.shape, values: x.ref.dataSync() }),
   free: (x) => x.dispose(),
 };
+
+/** Where it can start workers, it starts one for each core that it sees. */
+export default async function load(threads) {
+  if (threads > 1 && globalThis.navigator) {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: threads });
+  }
+  if (!(await jax.init("wasm")).includes("wasm")) throw new Error("jax-js has no wasm device");
+  jax.defaultDevice("wasm");
+  return library;
+}

@@ -1,9 +1,6 @@
 import * as np from "numpy-ts";
 
-// Once its fixed heap is full it falls back to slower JS arrays, so give it room.
-np.configureWasm({ maxMemory: 2 ** 30 });
-
-export default {
+const library = {
   context: { np },
   upload({ dtype, shape, data }) {
     const x = np.zeros(shape, dtype);
@@ -22,3 +19,9 @@ export default {
   free: (x) => x.dispose?.(),
   inUse: () => -np.wasmFreeBytes(),
 };
+
+export default function load() {
+  // Once its fixed heap is full it falls back to slower JS arrays, so give it room.
+  np.configureWasm({ maxMemory: 2 ** 30 });
+  return library;
+}

@@ -1,11 +1,5 @@
-import binary from "onnxruntime-web/ort-wasm-simd-threaded.wasm";
-import * as ort from "onnxruntime-web/wasm";
+import * as ort from "#ort";
 import { buildModel } from "./onnx-model.mjs";
-
-// This build has a single binary, which needs SIMD.
-ort.env.wasm.wasmPaths = { wasm: binary };
-ort.env.wasm.numThreads = 1;
-ort.env.logLevel = "fatal";
 
 const options = {
   executionProviders: ["wasm"],
@@ -13,7 +7,7 @@ const options = {
   logSeverityLevel: 4,
 };
 
-export default {
+const library = {
   // `run` copies its feeds into the wasm heap and its fetches out of it, which no other library
   // pays for. So the inputs are stored in the model, and a timed run fetches only "done". The whole
   // graph still runs, and the runtime frees the result.
@@ -31,3 +25,10 @@ export default {
     };
   },
 };
+
+export default function load(threads) {
+  if (!globalThis.process) ort.env.wasm.wasmPaths = "/";
+  ort.env.wasm.numThreads = threads;
+  ort.env.logLevel = "fatal";
+  return library;
+}

@@ -1,9 +1,19 @@
 import * as tl from "../../../dist/tensorlane.js";
 
-export default {
+const library = {
   context: { tl },
   upload: ({ dtype, shape, data }) => tl.fromBytes(new Uint8Array(data.buffer), { dtype, shape }),
-  read: (x) => ({ dtype: x.dtype.name, shape: [...x.shape], values: x.toTypedArray() }),
+  read: (x) => ({
+    dtype: x.dtype.name,
+    shape: [...x.shape],
+    bytes: x.nbytes,
+    values: x.toTypedArray(),
+  }),
   free: (x) => x.dispose(),
   inUse: () => tl.memory().tensors,
 };
+
+export default async function load(threads) {
+  if ((await tl.setNumThreads(threads)) !== threads) throw new Error("its workers did not start");
+  return library;
+}

@@ -1,19 +1,7 @@
-import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
-import simdBinary from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
+import { getThreadsCount, setThreadsCount, setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 
-// Production mode turns off its run-time checks.
-tf.enableProdMode();
-tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
-// Only the SIMD binary is served, so it cannot fall back to the scalar one.
-setWasmPaths({
-  "tfjs-backend-wasm.wasm": "/not-served",
-  "tfjs-backend-wasm-simd.wasm": simdBinary,
-  "tfjs-backend-wasm-threaded-simd.wasm": "/not-served",
-});
-if (!(await tf.setBackend("wasm"))) throw new Error("TensorFlow.js did not load its SIMD binary");
-
-export default {
+const library = {
   context: { tf },
   dtypes: ["bool", "int32", "float32"],
   upload: ({ dtype, shape, data }) => tf.tensor(data, shape, dtype),
@@ -21,3 +9,16 @@ export default {
   free: (x) => x.dispose(),
   inUse: () => tf.memory().numTensors,
 };
+
+/** In Node it finds its own binary, and has no threads. */
+export default async function load(threads) {
+  // Production mode turns off its run-time checks.
+  tf.enableProdMode();
+  const isThreaded = threads > 1 && !globalThis.process;
+  if (!globalThis.process) setWasmPaths("/");
+  tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", isThreaded);
+  if (isThreaded) setThreadsCount(threads);
+  if (!(await tf.setBackend("wasm"))) throw new Error("TensorFlow.js did not load its binary");
+  if (isThreaded && getThreadsCount() !== threads) throw new Error("its workers did not start");
+  return library;
+}
