@@ -30,6 +30,8 @@ target_link_options(
   PRIVATE
   -O2
   -Wno-version-check
+  # It would replace the zeros in the data, which cost nothing after gzip, with code that does.
+  -sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing
   -sMODULARIZE
   -sEXPORT_ES6
   # Loading is synchronous, from bytes that the bundle holds; this glue runs in Node as well.

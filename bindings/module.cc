@@ -87,8 +87,8 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
 }
 
 /// The commonest calls skip the cells: a unary op, or a binary one on two tensors, or on a tensor
-/// and a number if `other` is null. Returns the size of the result's storage, or `kNotBuiltIn`
-/// if a dtype needs the general way.
+/// and a number if `other` is null. Without a `result` it works in place. Returns the size of the
+/// result's storage, or `kNotBuiltIn` if a dtype needs the general way.
 EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int op, const Tensor* input, const Tensor* other,
                                   double number) {
   static constexpr ElementwiseOptions kNoOptions;
@@ -99,6 +99,10 @@ EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int op, const Tensor* input, c
   return guarded([&] {
     const Operand operands[] = {*input,
                                 other != nullptr ? Operand(*other) : Scalar::from_number(number)};
+    if (result == nullptr) {
+      elementwise(row, {operands, info(row).arity}, {.destination = {input}});
+      return 0.0;
+    }
     *result = elementwise(row, {operands, info(row).arity}, kNoOptions);
     return static_cast<double>(result->storage().bytes());
   });

@@ -4,7 +4,7 @@
 #include <emscripten/em_js.h>
 
 // clang-format off
-EM_JS(void, report_computed, (uintptr_t id), { Module["computed"](id | 0); });
+EM_JS(void, report_computed, (uint32_t tag), { Module["computed"](tag); });
 // clang-format on
 
 namespace tensorlane::bindings {
@@ -12,13 +12,18 @@ namespace tensorlane::bindings {
 extern "C" {
 
 EMSCRIPTEN_KEEPALIVE void record(bool enabled) {
-  set_computed_hook([](const Storage& storage) { report_computed(storage.id()); });
+  set_computed_hook([](const Storage& storage) {
+    if (storage.tag() != 0) report_computed(storage.tag());
+  });
   set_recording(enabled);
 }
 
-/// The id of the tensor's storage if that is yet to be computed, and else 0.
-EMSCRIPTEN_KEEPALIVE uintptr_t pending_id(const Tensor* tensor) {
-  return tensor->storage().recipe() != nullptr ? tensor->storage().id() : 0;
+/// Returns whether the tensor's storage is yet to be computed. The tag 0 asks for no report of
+/// that.
+EMSCRIPTEN_KEEPALIVE bool tag_if_pending(const Tensor* tensor, uint32_t tag) {
+  if (tensor->storage().recipe() == nullptr) return false;
+  tensor->storage().set_tag(tag);
+  return true;
 }
 
 }  // extern "C"

@@ -140,7 +140,9 @@ template <>
 struct Result<ValuesAndIndices> {
   static constexpr const char* kTypeScript = "ValuesAndIndices";
   static void write(Reply& reply, ValuesAndIndices&& pair) {
-    write_record(reply, "values", std::move(pair.values), "indices", std::move(pair.indices));
+    reply.write(Tag::kPair);
+    reply.write_tensor(std::move(pair.values));
+    reply.write_tensor(std::move(pair.indices));
   }
 };
 

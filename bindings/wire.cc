@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <new>
 
 #include "base/checked.h"
 #include "ops/tracer.h"
@@ -12,7 +13,8 @@ namespace {
 
 Tag tag_of(const Cell& cell) { return static_cast<Tag>(static_cast<int>(cell.tag)); }
 
-size_t count_of(const Cell& cell) { return static_cast<size_t>(cell.first); }
+/// Through a signed integer, to which processors convert more quickly.
+size_t count_of(const Cell& cell) { return static_cast<size_t>(static_cast<int64_t>(cell.first)); }
 
 /// Leaves room for the zero that ends the text.
 size_t cells_for_text(size_t bytes) { return bytes / sizeof(Cell) + 1; }
@@ -31,7 +33,7 @@ constexpr size_t kUsualTensors = 32;
 
 Request::Request() {
   cells_.reserve(kUsualCells);
-  arguments_.reserve(kUsualCells);
+  arguments_.resize(kUsualCells);
   named_.reserve(kUsualTensors);
   tensors_.reserve(kUsualTensors);
 }
@@ -48,23 +50,23 @@ Arguments Request::decode(size_t cell_count, size_t positional_count, size_t nam
   may_be_traced_ = false;
   has_registered_ = false;
   named_.clear();
-  arguments_.clear();
+  argument_count_ = 0;
   // Lists point into this vector, so it must not move. No argument takes less than a cell.
-  arguments_.reserve(cell_count);
+  if (arguments_.size() < cell_count) arguments_.resize(cell_count);
 
   const Argument::List positional = next_list(positional_count);
   for (size_t i = 0; i < named_count; ++i) {
     const std::string_view name = next_text();
-    named_.push_back({name, next()});
+    read_into(named_.emplace_back(NamedArgument{name, {}}).value);
   }
   return {{positional.items, positional.size}, named_};
 }
 
 Argument::List Request::next_list(size_t count) {
-  const size_t first = arguments_.size();
-  for (size_t i = 0; i < count; ++i) arguments_.emplace_back();
-  for (size_t i = 0; i < count; ++i) arguments_[first + i] = next();
-  return {arguments_.data() + first, count};
+  Argument* const items = arguments_.data() + argument_count_;
+  argument_count_ += count;
+  for (size_t i = 0; i < count; ++i) read_into(items[i]);
+  return {items, count};
 }
 
 std::string_view Request::next_text() {
@@ -90,36 +92,45 @@ Scalar Request::next_scalar() {
   }
 }
 
-Argument Request::next() {
+// Built in place: copying a value whose parts have only just been stored stalls the processor.
+void Request::read_into(Argument& argument) {
+  const auto set = [&](const auto& value) { new (&argument) Argument(value); };
   switch (tag_of(*cursor_)) {
-    case Tag::kAbsent: ++cursor_; return {};
-    case Tag::kNull: ++cursor_; return nullptr;
+    case Tag::kAbsent:
+      ++cursor_;
+      argument = {};
+      return;
+    case Tag::kNull: ++cursor_; return set(nullptr);
+    case Tag::kNumber: return set(Scalar::from_number(cursor_++->first));
     case Tag::kText: {
       const std::string_view text = next_text();
       has_registered_ |= names_a_registered_dtype(text);
-      return text;
+      return set(text);
     }
-    case Tag::kForeign: return Argument::Foreign{next_text()};
+    case Tag::kForeign: return set(Argument::Foreign{next_text()});
     case Tag::kDType:
       has_registered_ |= count_of(*cursor_) >= kDTypeCount;
-      return static_cast<DType>(count_of(*cursor_++));
-    case Tag::kDevice: ++cursor_; return Device::parse(next_text());
-    case Tag::kMemoryFormat: return static_cast<MemoryFormat>(count_of(*cursor_++));
-    case Tag::kList: return next_list(count_of(*cursor_++));
-    case Tag::kTensor:
-      labels_.push_back(cursor_->second);
-      tensors_.push_back(reinterpret_cast<const Tensor*>(count_of(*cursor_++)));
-      may_be_traced_ |= labels_.back() > 0 || tensors_.back()->is_meta();
-      has_registered_ |= !is_built_in(tensors_.back()->dtype());
-      return *tensors_.back();
-    default: return next_scalar();
+      return set(static_cast<DType>(count_of(*cursor_++)));
+    case Tag::kDevice: ++cursor_; return set(Device::parse(next_text()));
+    case Tag::kMemoryFormat: return set(static_cast<MemoryFormat>(count_of(*cursor_++)));
+    case Tag::kList: return set(next_list(count_of(*cursor_++)));
+    case Tag::kTensor: {
+      const double label = cursor_->second;
+      const auto* const tensor = reinterpret_cast<const Tensor*>(count_of(*cursor_++));
+      labels_.push_back(label);
+      tensors_.push_back(tensor);
+      may_be_traced_ |= label > 0 || tensor->is_meta();
+      has_registered_ |= !is_built_in(tensor->dtype());
+      return set(*tensor);
+    }
+    default: return set(next_scalar());
   }
 }
 
 void Request::replace_tensor(size_t index, const Tensor& other) {
   const Tensor* const before = tensors_[index];
   std::ranges::replace(tensors_, before, &other);
-  for (Argument& argument : arguments_) {
+  for (Argument& argument : std::span(arguments_).first(argument_count_)) {
     if (argument.tensor() == before) argument = other;
   }
   for (NamedArgument& named : named_) {
@@ -135,10 +146,12 @@ void Reply::clear() {
     cells_ = std::vector<Cell>();
     tensors_ = std::vector<Tensor>();
   }
+  if (cells_.capacity() == 0) {
+    cells_.reserve(kUsualCells);
+    tensors_.reserve(kUsualTensors);
+  }
   cells_.clear();
   tensors_.clear();
-  cells_.reserve(kUsualCells);
-  tensors_.reserve(kUsualTensors);
   taken_ = 0;
 }
 

@@ -30,6 +30,7 @@ enum class Tag : uint8_t {
   kTensor,    // in a call: address, label. In a reply: storage bytes, tensor with the same storage,
               // label
   kRecord,    // count, then a key and a value for each
+  kPair,      // then the values and the indices
   kArgument,  // the tensor of the call that is returned, whether it gains an owner, label
   kError,     // kind, then the message as text
 };
@@ -67,14 +68,15 @@ class Request {
   void replace_tensor(size_t index, const Tensor& other);
 
  private:
-  Argument next();
+  void read_into(Argument& argument);
   Scalar next_scalar();
   std::string_view next_text();
   Argument::List next_list(size_t count);
 
   std::vector<Cell> cells_;
   const Cell* cursor_ = nullptr;
-  std::vector<Argument> arguments_;
+  std::vector<Argument> arguments_;  // Never shrinks; the call has the first `argument_count_`.
+  size_t argument_count_ = 0;
   std::vector<NamedArgument> named_;
   std::vector<const Tensor*> tensors_;
   std::vector<double> labels_;

@@ -1,5 +1,5 @@
 // Every call into C++ passes through here.
-import { core, type NativeTensor } from "./core.js";
+import { _apply, type NativeTensor } from "./core.js";
 import { internalFunctions } from "./generated/tables.js";
 import { block, isPlainObject, refuseIfBlocked } from "./guard.js";
 import { releaseNative, takeNative } from "./memory/natives.js";
@@ -77,7 +77,8 @@ export function call(name: string, index: number, args: readonly unknown[]): unk
   let count = args.length;
   while (count > 0 && args[count - 1] === undefined) count--;
   const last = count > 0 ? args[count - 1] : undefined;
-  if (isTensor(last) || !isPlainObject(last)) return send(name, index, args, count, null);
+  if (isTensor(last) || Array.isArray(last) || !isPlainObject(last))
+    return send(name, index, args, count, null);
   return send(name, index, args, count - 1, last);
 }
 
@@ -90,13 +91,19 @@ export function callInternal(
   return send(name, internalFunctions[internal], args, args.length, null);
 }
 
+/** A function that runs one row of the op table. */
+export interface ShortOp {
+  name: string;
+  row: number;
+  inPlace: boolean;
+}
+
 /**
  * The short way to an op of the table without options. A unary one ignores `other`. Returns null if
  * a dtype needs the general way.
  */
 export function callShort(
-  name: string,
-  op: number,
+  { name, row, inPlace }: ShortOp,
   input: Tensor,
   other: Tensor | number,
 ): Tensor | null {
@@ -104,13 +111,20 @@ export function callShort(
   const first = resident(name, handleOf(input)).pointer;
   const isNumber = typeof other === "number";
   const second = isNumber ? 0 : resident(name, handleOf(other)).pointer;
-  const native = takeNative();
-  const bytes = core._apply(native.pointer, op, first, second, isNumber ? other : 0);
+  const native = inPlace ? null : takeNative();
+  const bytes = _apply(
+    native === null ? 0 : native.pointer,
+    row,
+    first,
+    second,
+    isNumber ? other : 0,
+  );
   if (bytes < 0) {
-    releaseNative(native);
+    if (native !== null) releaseNative(native);
     if (bytes === NOT_BUILT_IN) return null;
     throwReply(name);
   }
+  if (native === null) return input;
   const handle = adopt(native, bytes, firstOwner());
   enlist(handle);
   return wrap(handle);

@@ -1,8 +1,8 @@
 // Records the ops of a call, so that C++ can fuse them.
 import { enter } from "./call.js";
-import { core } from "./core.js";
+import { _record, core } from "./core.js";
 import { requireSyncFunction } from "./guard.js";
-import { noteComputed, pendingStorages } from "./memory/residency.js";
+import { noteComputed, oldestPending } from "./memory/residency.js";
 import { runScoped } from "./memory/scope.js";
 import { activeMode } from "./modes.js";
 import { throwReply } from "./wire.js";
@@ -10,11 +10,11 @@ import { throwReply } from "./wire.js";
 /** @internal */
 export let isRecording = false;
 
-core.computed = (id) => noteComputed(id);
+core.computed = (place) => noteComputed(place);
 
 function setRecording(enabled: boolean): void {
   isRecording = enabled;
-  core._record(enabled ? 1 : 0);
+  _record(enabled ? 1 : 0);
 }
 
 /** @internal */
@@ -30,9 +30,9 @@ export function withRecording<T>(enabled: boolean, fn: () => T): T {
 
 /** Computes the recorded tensors that have outlived their scope, in the order of their making. */
 function computeSurvivors(): void {
-  for (const { anchor } of pendingStorages.values()) {
+  for (let native = oldestPending(); native !== null; native = oldestPending()) {
     enter("compile");
-    if (anchor !== null && core._compute(anchor.pointer) < 0) throwReply("compile");
+    if (core._compute(native.pointer) < 0) throwReply("compile");
   }
 }
 
@@ -56,7 +56,7 @@ export function compile<This, Args extends unknown[], Result>(
       return runScoped("compile", run);
     } finally {
       setRecording(false);
-      if (pendingStorages.size > 0) computeSurvivors();
+      computeSurvivors();
     }
   };
 }

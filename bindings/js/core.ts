@@ -37,8 +37,8 @@ interface Core {
   pressure: Pressure;
   /** Called from C++ when an op first has tasks to share. */
   launchWorkers(): void;
-  /** Called from C++ when a recorded storage gets its bytes. */
-  computed(id: number): void;
+  /** Called from C++ when a recorded storage that has a tag gets its bytes. */
+  computed(tag: number): void;
   /** Called from C++ to convert elements of a registered dtype. Returns whether it could. */
   convert(dtype: number, encodes: boolean, out: number, from: number, count: number): boolean;
 
@@ -50,7 +50,7 @@ interface Core {
   _reset(tensor: number): void;
   _save_layout(tensor: number): void;
   _record(enabled: number): void;
-  _pending_id(tensor: number): number;
+  _tag_if_pending(tensor: number, tag: number): number;
   _compute(tensor: number): number;
   _storage_data(tensor: number): number;
   _allocate_stack(): number;
@@ -64,6 +64,9 @@ export const core = createModule({
   wasmMemory,
   locateFile: (name: string) => name,
 }) as Core;
+
+// Every op calls some of these, and the glue's object is slow to search.
+export const { _apply, _call, _record, _reset, _tag_if_pending, _take } = core;
 
 export const storageAddress = (native: NativeTensor): number =>
   core._storage_data(native.pointer) >>> 0;

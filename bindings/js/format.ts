@@ -144,7 +144,7 @@ defineMethod("toString", formatTensor);
 defineMethod(Symbol.toPrimitive, function (hint: string) {
   if (hint !== "number") return this.toString();
   throw new TypeError(
-    "a tensor is not a number; read it with item(), or use ops such as gt and mul",
+    "Number: a tensor is not a number; read it with item(), or use ops such as gt and mul",
   );
 });
 

@@ -53,18 +53,19 @@ const isShortOperand = (other: unknown) => typeof other === "number" || isTensor
 
 /** As `nativeOp`, for row `row` of the op table, whose commonest calls take a shorter way. */
 export function binaryOp(name: string, index: number, row: number): Untyped {
+  const short = { name, row, inPlace: name.endsWith("_") };
   const op = defineOp(name, NO_METHOD, (args) => {
     const input = args[0];
     const other = args[1];
     if (args.length === 2 && isShortOperand(other) && isTensor(input) && isUnwatched()) {
-      return callShort(name, row, input, other) ?? call(name, index, args);
+      return callShort(short, input, other) ?? call(name, index, args);
     }
     return call(name, index, args);
   });
   defineMethod(name, function (...args: unknown[]) {
     const other = args[0];
     if (args.length === 1 && isShortOperand(other) && isTensor(this) && isUnwatched()) {
-      return callShort(name, row, this, other) ?? call(name, index, [this, other]);
+      return callShort(short, this, other) ?? call(name, index, [this, other]);
     }
     return (op as Op)(this, ...args);
   });
@@ -73,15 +74,16 @@ export function binaryOp(name: string, index: number, row: number): Untyped {
 
 /** As `binaryOp`, for a unary row. */
 export function unaryOp(name: string, index: number, row: number): Untyped {
+  const short = { name, row, inPlace: name.endsWith("_") };
   const op = defineOp(name, NO_METHOD, (args) => {
     const input = args[0];
     if (args.length === 1 && isTensor(input) && isUnwatched())
-      return callShort(name, row, input, 0) ?? call(name, index, args);
+      return callShort(short, input, 0) ?? call(name, index, args);
     return call(name, index, args);
   });
   defineMethod(name, function (...args: unknown[]) {
     if (args.length === 0 && isTensor(this) && isUnwatched())
-      return callShort(name, row, this, 0) ?? call(name, index, [this]);
+      return callShort(short, this, 0) ?? call(name, index, [this]);
     return (op as Op)(this, ...args);
   });
   return op;

@@ -8,7 +8,7 @@ import type { ImageMethods } from "./image.js";
 import type { IndexMethods } from "./indexing.js";
 import { DTYPE, type Layout, META, RANK, SHAPE, WEAK } from "./memory/natives.js";
 import { dropNewestOwner, swapOwners } from "./memory/owners.js";
-import { Handle, layoutOf } from "./memory/residency.js";
+import { type Handle, layoutOf } from "./memory/residency.js";
 import { activeMode } from "./modes.js";
 import type { OrtMethods } from "./ort.js";
 import type { ReadMethods } from "./read.js";
@@ -20,9 +20,12 @@ export let isTensor: (value: unknown) => value is Tensor;
 /** @internal Exchanges all that two live tensors hold, apart from their identities and owners. */
 export let swapContents: (a: Tensor, b: Tensor) => void;
 
+/** @internal Proves that the library is making the tensor. */
+export const MAKER = Symbol("maker");
+
 /** @internal */
 export function wrap(handle: Handle): Tensor {
-  return new Tensor(handle);
+  return new Tensor(handle, MAKER);
 }
 
 /** C++ stores a symbol as a negative size. */
@@ -61,8 +64,8 @@ export class Tensor<Name extends string = string> {
   }
 
   /** @internal */
-  constructor(handle: Handle) {
-    if (!(handle instanceof Handle)) {
+  constructor(handle: Handle, maker: symbol) {
+    if (maker !== MAKER) {
       throw new TypeError("Tensor: make tensors with tl.tensor(data), not with new");
     }
     this.#handle = handle;

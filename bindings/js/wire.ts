@@ -1,6 +1,6 @@
 // Values cross the boundary as cells of four doubles in wasm memory; ../wire.h is the other side.
 import { resident } from "./call.js";
-import { core } from "./core.js";
+import { _call, _take, core } from "./core.js";
 import { ParsedDevice } from "./device.js";
 import { dtypeNamed, dtypes, KnownDType } from "./dtype.js";
 import { describe } from "./guard.js";
@@ -30,6 +30,7 @@ enum Tag {
   List,
   Tensor,
   Record,
+  Pair,
   Argument,
   Error,
 }
@@ -43,7 +44,8 @@ const errorTypes = [TypeError, RangeError, Error];
 /** The function being called, for messages. */
 let caller = "";
 /** The call's tensors, and then the reply's. */
-let tensors: Tensor[] = [];
+const tensors: (Tensor | null)[] = [];
+let tensorCount = 0;
 let capacity = 0;
 /** Indices into HEAPF64. */
 let requestStart = 0;
@@ -60,8 +62,13 @@ export function throwInstead(failure: { error: unknown } | null): void {
   callbackFailure = failure;
 }
 
+const tensorAt = (index: number) => tensors[index | 0] as Tensor;
+
 function reserve(cells: number): void {
-  if (written + cells <= capacity) return;
+  if (written + cells > capacity) grow(cells);
+}
+
+function grow(cells: number): void {
   if (written + cells > MAX_CELLS) {
     throw new RangeError(`${caller}: the arguments hold more than ${MAX_CELLS} values`);
   }
@@ -69,7 +76,7 @@ function reserve(cells: number): void {
   const address = core.reserveCells(wanted);
   if (address < 0) throwReply(caller);
   capacity = wanted;
-  requestStart = address / 8;
+  requestStart = address >>> 3;
 }
 
 function writeCell(tag: Tag, first = 0, second = 0, third = 0): void {
@@ -103,13 +110,17 @@ function writeBigint(value: bigint): void {
   writeCell(Tag.Bigint, Number(value), high, Number(BigInt.asUintN(32, value)));
 }
 
+function writeTensor(tensor: Tensor): void {
+  const handle = handleOf(tensor);
+  const { pointer } = resident(caller, handle);
+  if (handle.storage?.dictionary !== null) hasStrings = true;
+  tensors[tensorCount++] = tensor;
+  writeCell(Tag.Tensor, pointer >>> 0, labels === null ? 0 : labels.of(tensor));
+}
+
 function writeObject(value: object, depth: number): void {
   if (isTensor(value)) {
-    const handle = handleOf(value);
-    const { pointer } = resident(caller, handle);
-    if (handle.storage?.dictionary !== null) hasStrings = true;
-    tensors.push(value);
-    writeCell(Tag.Tensor, pointer >>> 0, labels === null ? 0 : labels.of(value));
+    writeTensor(value);
   } else if (Array.isArray(value) && depth < MAX_DEPTH) {
     const { length } = value;
     reserve(length + 1);
@@ -152,14 +163,14 @@ function write(value: unknown, depth: number): void {
 
 function readTensor(storageBytes: number, sibling: number): Tensor {
   const native = takeNative();
-  core._take(native.pointer);
+  _take(native.pointer);
   const handle =
     sibling < 0
       ? adopt(native, storageBytes, firstOwner())
-      : adoptView(native, handleOf(tensors[sibling]), firstOwner());
+      : adoptView(native, handleOf(tensorAt(sibling)), firstOwner());
   enlist(handle);
   const tensor = wrap(handle);
-  tensors.push(tensor);
+  tensors[tensorCount++] = tensor;
   return tensor;
 }
 
@@ -170,7 +181,7 @@ function labelled(tensor: Tensor, label: number): Tensor {
 
 function read(): unknown {
   const heap = core.HEAPF64;
-  const tag = heap[cursor] as Tag;
+  const tag = (heap[cursor] | 0) as Tag;
   const first = heap[cursor + 1];
   const second = heap[cursor + 2];
   const third = heap[cursor + 3];
@@ -179,8 +190,8 @@ function read(): unknown {
     case Tag.Tensor:
       return labelled(readTensor(first, second), third);
     case Tag.Argument:
-      if (second !== 0) addOwner(handleOf(tensors[first]));
-      return labelled(tensors[first], third);
+      if (second !== 0) addOwner(handleOf(tensorAt(first)));
+      return labelled(tensorAt(first), third);
     case Tag.Number:
       return first;
     case Tag.Boolean:
@@ -200,10 +211,15 @@ function read(): unknown {
       return new ParsedDevice(read() as string, first < 0 ? null : first);
     case Tag.MemoryFormat:
       return memoryFormats[first];
-    case Tag.List:
-      return Array.from({ length: first }, read);
+    case Tag.List: {
+      const items: unknown[] = [];
+      while (items.length < first) items.push(read());
+      return items;
+    }
     case Tag.Record:
       return Object.fromEntries(Array.from({ length: first }, () => [read(), read()]));
+    case Tag.Pair:
+      return { values: read(), indices: read() };
     case Tag.Error:
       if (callbackFailure !== null) throw callbackFailure.error;
       throw new errorTypes[first](`${caller}: ${read()}`);
@@ -215,7 +231,7 @@ function read(): unknown {
 /** Throws the error that C++ has left as its reply. */
 export function throwReply(name: string): never {
   caller = name;
-  cursor = core.replyAddress() / 8;
+  cursor = core.replyAddress() >>> 3;
   throw read();
 }
 
@@ -235,7 +251,12 @@ export function exchange(
   written = 0;
   hasStrings = false;
   try {
-    for (let i = 0; i < count; i++) write(args[i], 0);
+    for (let i = 0; i < count; i++) {
+      const value = args[i];
+      if (typeof value === "number") writeCell(Tag.Number, value);
+      else if (isTensor(value)) writeTensor(value);
+      else write(value, 0);
+    }
     let namedCount = 0;
     if (named !== null) {
       for (const key of Object.keys(named)) {
@@ -245,10 +266,10 @@ export function exchange(
       }
     }
     if (hasStrings && !asCodes) return HAS_STRINGS;
-    cursor = core._call(index, written, count, namedCount) >>> 3;
+    cursor = _call(index, written, count, namedCount) >>> 3;
     return read();
   } finally {
-    tensors = [];
+    while (tensorCount > 0) tensors[--tensorCount] = null;
     callbackFailure = null;
   }
 }

@@ -43,7 +43,7 @@ const localName = (name) => `op_${name.replaceAll(".", "_")}`;
 
 function declareFunction(definition, ops) {
   const { name, index, overloads } = definition;
-  const op = ops.findIndex((row) => row.name === name && row.arity <= 2);
+  const op = ops.findIndex((row) => row.name === name.replace(/_$/, "") && row.arity <= 2);
   const maker =
     op >= 0
       ? `${ops[op].arity === 1 ? "unaryOp" : "binaryOp"}("${name}", ${index}, ${op})`

@@ -1,11 +1,61 @@
 #include "exec/copy.h"
 
+#include <algorithm>
+
+#include "base/checked.h"
 #include "exec/codec.h"
 #include "exec/fusion.h"
 #include "exec/map_pass.h"
+#include "exec/parallel.h"
 #include "exec/program.h"
+#include "kernels/copy.h"
 
 namespace tensorlane {
+namespace {
+
+/// The byte strides of the last two dims of a tensor that is broadcast to two.
+template <class Byte>
+kernels::Plane<Byte> plane_of(Byte* data, const Tensor& tensor) {
+  const auto stride = [&](size_t dim) {
+    return static_cast<ptrdiff_t>(tensor.layout().broadcast_stride(dim, 2) *
+                                  static_cast<int64_t>(itemsize(tensor.dtype())));
+  };
+  return {data, stride(0), stride(1)};
+}
+
+/// Copies or fills a few elements, for which planning would take longer than the work.
+bool try_one_plane(const Tensor& target, const Operand& source) {
+  constexpr int64_t kFewElements = 1024;
+  const Tensor* const tensor = source.tensor();
+  if (target.numel() > kFewElements || target.rank() > 2) return false;
+  if (tensor != nullptr && (tensor->dtype() != target.dtype() || tensor->rank() > 2)) return false;
+  Repeated value;
+  if (tensor == nullptr) value.assign(*source.scalar(), target.dtype());
+  const size_t columns = target.rank() == 0 ? 1 : static_cast<size_t>(target.shape().back());
+  kernels::TargetPlane to = plane_of(target.mutable_data(), target);
+  if (columns == 1) to.column_stride = static_cast<ptrdiff_t>(itemsize(target.dtype()));
+  kernels::copy_plane(to,
+                      tensor != nullptr ? plane_of(tensor->data(), *tensor)
+                                        : kernels::SourcePlane{value.bytes, 0, 0},
+                      static_cast<size_t>(target.numel()) / columns, columns,
+                      itemsize(target.dtype()));
+  return true;
+}
+
+void fill_span(const Tensor& target, const Scalar& scalar) {
+  Repeated value;
+  value.assign(scalar, target.dtype());
+  const auto count = static_cast<size_t>(target.numel());
+  const size_t size = itemsize(target.dtype());
+  const kernels::TargetPlane span = {target.mutable_data(), 0, static_cast<ptrdiff_t>(size)};
+  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
+    const size_t first = task * kTaskElements;
+    kernels::copy_plane(span.from(0, first), {value.bytes, 0, 0}, 1,
+                        std::min(kTaskElements, count - first), size);
+  });
+}
+
+}  // namespace
 
 void write_elements(const Tensor& target, const Operand& source) {
   if (!is_built_in(target.dtype()) || !is_built_in(source.dtype())) {
@@ -15,6 +65,8 @@ void write_elements(const Tensor& target, const Operand& source) {
   const Tensor* const tensor = source.tensor();
   std::byte* const data = target.mutable_data();
   const bool fuses = reads_recorded({&source, 1});
+  if (tensor == nullptr && target.is_contiguous()) return fill_span(target, *source.scalar());
+  if (!fuses && try_one_plane(target, source)) return;
   if (tensor != nullptr && !fuses && tensor->dtype() != target.dtype() && tensor->is_contiguous() &&
       target.is_contiguous() && tensor->numel() == target.numel()) {
     if (const kernels::Kernel& cast = kernels::cast_kernel(tensor->dtype(), target.dtype())) {

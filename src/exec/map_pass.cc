@@ -15,6 +15,8 @@ constexpr size_t kStripBytes = 64;
 constexpr size_t kMaxStripRows = 32;
 // A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
 constexpr size_t kChannelTileBytes = size_t{16} << 10;
+// The bytes of all operands in one row, from which on a call of a kernel costs less than a copy.
+constexpr size_t kWorthOwnCallBytes = 512;
 
 /// Finds an operand whose elements lie closer along some outer loop than along the innermost one,
 /// and makes that loop the second. Returns the operand's itemsize, or 0 if there is none.
@@ -48,9 +50,12 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
   // The bytes per element that need buffers, if rows are joined and if they run one by one.
   size_t flat_bytes = 0;
   size_t strided_bytes = 0;
+  bool needs_joining = false;
   for (size_t i = 0; i < operands.size(); ++i) {
     const ptrdiff_t stride = loops[0].strides[i];
     const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
+    const ptrdiff_t row_stride = loops[1].strides[i];
+    needs_joining |= row_stride != 0 && row_stride != stride * static_cast<int64_t>(columns);
     flat_bytes += operands[i].itemsize;
     strided_bytes += is_span ? 0 : operands[i].itemsize;
   }
@@ -66,7 +71,10 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     const size_t length = most / strided_bytes / strip;
     return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
   }
-  if (rows > 1 && columns * 2 <= block) {
+  // Joining rows takes a copy of each operand that has gaps, or one value per row.
+  const bool runs_by_rows = program.is_one_kernel() && strided_bytes == 0 && needs_joining &&
+                            columns * flat_bytes >= kWorthOwnCallBytes;
+  if (rows > 1 && columns * 2 <= block && !runs_by_rows) {
     // Whole steps of every kernel, where that many rows fit.
     const size_t fitting = block / columns;
     return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};

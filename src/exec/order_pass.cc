@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "base/checked.h"
 #include "exec/parallel.h"
@@ -90,11 +89,14 @@ void sort_as(const Tensor& input, Direction direction, Items<Key> out) {
     lines.encode(out.keys + first * length, lines.values(first), (end - first) * length, direction);
     for (size_t line = first; line < end; ++line) {
       const Items<Key> items = out.from(line * length);
-      if (items.positions != nullptr) std::iota(items.positions, items.positions + length, 0);
+      if (items.positions != nullptr) kernels::count_up(items.positions, length);
       kernels::sort_items(items, spare, length);
     }
     lines.decode(out.keys + first * length, (end - first) * length, direction);
-    for (size_t line = first; line < end && has_zero_signs; ++line) {
+    if (!has_zero_signs ||
+        !kernels::may_hold_negative_zero(lines.values(first), (end - first) * length))
+      return;
+    for (size_t line = first; line < end; ++line) {
       kernels::restore_zero_signs(out.keys + line * length, lines.values(line), length);
     }
   });
@@ -109,7 +111,7 @@ class Shortlist {
     return std::min(length, std::max<size_t>(2 * wanted, 32));
   }
 
-  static constexpr size_t kBlock = 1024;
+  static constexpr size_t kBlock = 2048;
 
   /// `scratch` has room for twice the capacity, and a block.
   Shortlist(const Lines<Key>& lines, size_t wanted, Direction direction, Items<Key> scratch)
@@ -129,7 +131,7 @@ class Shortlist {
   /// Starts with the line's first elements, and returns how many.
   size_t start_with(const Key* line) {
     lines_.encode(best_.keys, line, capacity_, direction_);
-    std::iota(best_.positions, best_.positions + capacity_, 0);
+    kernels::count_up(best_.positions, capacity_);
     room_ = 0;
     keep_best();
     return capacity_;
@@ -139,16 +141,29 @@ class Shortlist {
 
   /// Parts of a line must be offered from left to right.
   void offer(const Key* line, size_t start, size_t end) {
-    Key* const block = best_.keys + 2 * capacity_;
     for (; start < end; start += kBlock) {
       const size_t count = std::min(kBlock, end - start);
-      lines_.encode(block, line + start, count, direction_);
-      for (size_t done = 0;; keep_best()) {
-        done +=
-            kernels::append_below(next_, room_, block + done, count - done, limit_, start + done);
-        if (done == count) break;
-      }
+      lines_.encode(block(), line + start, count, direction_);
+      offer_block(start, count);
     }
+  }
+
+  /// Whether a line suits `try_whole`.
+  static bool is_few_of_one_block(size_t wanted, size_t length) {
+    return length >= 2 * kernels::kKeyColumns && length <= kBlock &&
+           3 * wanted <= 2 * kernels::kKeyColumns;
+  }
+
+  /// Starts with a whole line. The best of each of its columns give a limit that few others pass.
+  bool try_whole(const Key* line) {
+    lines_.encode(block(), line, lines_.length, direction_);
+    kernels::column_minima(best_.keys, block(), lines_.length);
+    const Key bound =
+        kernels::select_key(best_.keys, best_.keys + capacity_, kernels::kKeyColumns, wanted_ - 1);
+    if (bound == std::numeric_limits<Key>::max()) return false;
+    start_below(bound + 1);
+    offer_block(0, lines_.length);
+    return true;
   }
 
   void finish(int32_t* positions) {
@@ -157,6 +172,16 @@ class Shortlist {
   }
 
  private:
+  Key* block() const { return best_.keys + 2 * capacity_; }
+
+  void offer_block(size_t start, size_t count) {
+    for (size_t done = 0;; keep_best()) {
+      done +=
+          kernels::append_below(next_, room_, block() + done, count - done, limit_, start + done);
+      if (done == count) return;
+    }
+  }
+
   void keep_best() {
     kernels::sort_items(best_, best_.from(capacity_), capacity_ - room_);
     next_ = best_.from(wanted_);
@@ -196,6 +221,10 @@ void first_as(const Tensor& input, size_t wanted, Direction direction, int32_t* 
     Shortlist<Key> shortlist(lines, wanted, direction, scratch.from(2 * chunks));
     for (size_t line = first; line < end; ++line) {
       const Key* const values = lines.values(line);
+      if (Shortlist<Key>::is_few_of_one_block(wanted, length) && shortlist.try_whole(values)) {
+        shortlist.finish(out + line * wanted);
+        continue;
+      }
       Key bound = std::numeric_limits<Key>::max();
       if (chunks != 0) {
         fold.along(reinterpret_cast<std::byte*>(bests),

@@ -41,6 +41,13 @@ void Repeated::assign(const Scalar& value, DType dtype) {
   if (is_integer && kind(dtype) == Kind::kInteger)
     return repeat(*this, value.bits(), itemsize(dtype));
 
+  const bool is_exact_as_float64 =
+      value.kind() == Kind::kFloat || (is_integer && value.fits(DType::kInt32));
+  if (is_exact_as_float64 && dtype == DType::kFloat64) return repeat(*this, value.real());
+  if (is_exact_as_float64 && dtype == DType::kFloat32) {
+    return repeat(*this, static_cast<float>(value.real()));
+  }
+
   Repeated exact;
   DType exact_dtype = DType::kFloat64;
   if (value.kind() == Kind::kComplex) {

@@ -100,6 +100,12 @@ class Program {
   size_t most_registers() const { return is_fused_ ? registers_ : instructions_.size(); }
   bool is_output(size_t operand) const { return (outputs_ >> operand & 1) != 0; }
 
+  /// Whether a single kernel reads the inputs and writes the output.
+  bool is_one_kernel() const {
+    return instructions_.size() == 1 && instructions_[0].kernel != nullptr &&
+           operands_.size() <= kMaxArity + 1;
+  }
+
   /// Whether the program only moves its one input, unchanged, to its one output.
   bool is_copy() const { return is_copy_; }
 

@@ -119,16 +119,12 @@ void TileRunner::run(const Pointers& pointers, size_t rows, size_t columns) {
     stream.fetched_columns = columns;
   }
 
-  for (size_t line = 0; line < (flat_ ? 1 : rows); ++line) {
-    begin_line(pointers, line);
-    for (size_t remaining = flat_ ? rows * columns : columns;; remaining -= block_length_) {
-      run_block(std::min(remaining, block_length_));
-      if (remaining <= block_length_) break;
-      for (const Stream& stream : streams_) {
-        kernels::Source& block = blocks_[stream.slot];
-        block.data += block.stride * block_length_;
-      }
-    }
+  if (flat_ || rows == 1) {
+    run_lines(pointers, 1, rows * columns);
+  } else if (program_.is_one_kernel()) {
+    run_one_kernel(pointers, rows, columns);
+  } else {
+    run_lines(pointers, rows, columns);
   }
 
   for (size_t i = 0; i < streams_.size(); ++i) {
@@ -156,6 +152,60 @@ inline void TileRunner::begin_line(const Pointers& pointers, size_t line) {
       block = {stream.buffer, 0};
     }
   }
+}
+
+void TileRunner::run_lines(const Pointers& pointers, size_t lines, size_t length) {
+  for (size_t line = 0; line < lines; ++line) {
+    begin_line(pointers, line);
+    for (size_t remaining = length;; remaining -= block_length_) {
+      run_block(std::min(remaining, block_length_));
+      if (remaining <= block_length_) break;
+      for (const Stream& stream : streams_) {
+        kernels::Source& block = blocks_[stream.slot];
+        block.data += block.stride * block_length_;
+      }
+    }
+  }
+}
+
+/// As `run_lines`, with so little work between rows that even short ones run at full speed.
+void TileRunner::run_one_kernel(const Pointers& pointers, size_t rows, size_t columns) {
+  begin_line(pointers, 0);
+  const Program::Instruction& instruction = program_.instructions()[0];
+  const kernels::Kernel kernel = *instruction.kernel;
+  const auto step_of = [&](uint8_t id) -> ptrdiff_t {
+    const Program::Slot slot = program_.slots()[id];
+    if (slot.origin != Origin::kOperand) return 0;
+    const Stream& stream = streams_[slot.index];
+    if (stream.access == Access::kRepeated) return 0;
+    return stream.access == Access::kDirect ? stream.row_stride : stream.buffer_row_stride;
+  };
+  auto* out = const_cast<std::byte*>(blocks_[instruction.result].data);
+  const ptrdiff_t out_step = step_of(instruction.result);
+  // Where the next row follows at once, it overwrites what a whole last step writes too much.
+  const size_t row_bytes = columns * kernel.out_itemsize;
+  bool may_run_over = out_step == static_cast<ptrdiff_t>(row_bytes) && row_bytes >= kStepBytes;
+  kernels::Source sources[kMaxArity];
+  ptrdiff_t steps[kMaxArity];
+  for (size_t i = 0; i < kMaxArity; ++i) {
+    sources[i] = blocks_[instruction.sources[i]];
+    steps[i] = step_of(instruction.sources[i]);
+    may_run_over &= sources[i].data != out;
+  }
+  InlineVector<Stream*, kMaxArity> changing;
+  for (Stream& stream : streams_) {
+    if (stream.access == Access::kRepeated && stream.row_stride != 0) changing.push_back(&stream);
+  }
+
+  for (size_t row = 1; row < rows; ++row, out += out_step) {
+    may_run_over ? kernel.run_padded(out, sources, columns) : kernel.run(out, sources, columns);
+    for (size_t i = 0; i < kMaxArity; ++i) sources[i].data += steps[i];
+    for (Stream* stream : changing) {
+      stream->fetched_from += stream->row_stride;
+      kernels::repeat_element(stream->buffer, stream->fetched_from, stream->itemsize);
+    }
+  }
+  kernel.run(out, sources, columns);
 }
 
 void TileRunner::run_chain(std::span<const Program::Instruction> chain, size_t count) const {

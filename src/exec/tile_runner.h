@@ -52,6 +52,8 @@ class TileRunner {
   std::byte* reserve(size_t bytes);
   void assign_registers();
   void begin_line(const Pointers& pointers, size_t line);
+  void run_lines(const Pointers& pointers, size_t lines, size_t length);
+  void run_one_kernel(const Pointers& pointers, size_t rows, size_t columns);
   void run_chain(std::span<const Program::Instruction> chain, size_t count) const;
   void run_block(size_t count);
 

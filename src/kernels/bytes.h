@@ -1,10 +1,12 @@
 // Untyped access to memory, for kernels that only move data.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
+#include "kernels/kernel.h"
 #include "kernels/simd.h"
 
 namespace tensorlane::kernels {
@@ -70,6 +72,16 @@ HWY_INLINE void store_first(Bytes low, Bytes high, std::byte* to, size_t bytes) 
     to += 8;
   }
   if ((bytes & 4) != 0) store_bytes<4>(low, to);
+}
+
+/// A step whose first `bytes` are all ones, and whose others are zeros.
+HWY_INLINE const std::byte* mask_of_first(size_t bytes) {
+  static constexpr auto kOnesThenZeros = [] {
+    std::array<std::byte, 2 * kStepBytes> table{};
+    for (size_t i = 0; i < kStepBytes; ++i) table[i] = std::byte{0xFF};
+    return table;
+  }();
+  return kOnesThenZeros.data() + kStepBytes - bytes;
 }
 
 template <size_t kSize>

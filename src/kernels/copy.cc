@@ -14,7 +14,7 @@ namespace tensorlane::kernels {
 namespace {
 
 /// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
-constexpr size_t kLongRowBytes = 1024;
+constexpr size_t kWorthMemcpyBytes = 1024;
 
 /// Rearranges three vectors of pixels with three channels into one vector per channel, or back.
 /// It is several times as fast in wasm as Highway's way for lanes below 32 bits.
@@ -78,24 +78,10 @@ struct PlaneCopy {
     }
   }
 
-  /// Writes each row as whole vectors, the last of which may overlap the one before it.
-  /// `read(row's start, offset)` gives the vector for a byte offset in the target's row.
-  template <class Read>
-  HWY_INLINE void by_vectors(Read read) const {
-    const PlaneCopy copy = *this;
-    const size_t last = row_bytes() - kVectorBytes;
-    for (size_t row = 0; row < copy.rows; ++row) {
-      std::byte* const target = copy.to.at(row, 0);
-      const std::byte* const source = copy.from.at(row, 0);
-      for (size_t i = 0; i < last; i += kVectorBytes) store_bytes(read(source, i), target + i);
-      store_bytes(read(source, last), target + last);
-    }
-  }
-
   void contiguous_rows() const {
     HWY_UNROLL(1)
     for (size_t row = 0; row < rows; ++row) {
-      if (row_bytes() >= kLongRowBytes) {
+      if (row_bytes() >= kWorthMemcpyBytes) {
         std::memcpy(to.at(row, 0), from.at(row, 0), row_bytes());
       } else {
         copy_short(to.at(row, 0), from.at(row, 0), row_bytes());
@@ -103,15 +89,31 @@ struct PlaneCopy {
     }
   }
 
+  /// Here and in the next, a row's last vector may overlap the one before it.
   void repeated_rows() const {
-    by_vectors([](const std::byte* row, size_t /*offset*/) { return load_repeated<kSize>(row); });
+    const PlaneCopy copy = *this;
+    const size_t last = row_bytes() - kVectorBytes;
+    for (size_t row = 0; row < copy.rows; ++row) {
+      std::byte* const target = copy.to.at(row, 0);
+      const Bytes value = load_repeated<kSize>(copy.from.at(row, 0));
+      for (size_t i = 0; i < last; i += kVectorBytes) store_bytes(value, target + i);
+      store_bytes(value, target + last);
+    }
   }
 
   void reversed_rows() const {
-    by_vectors([](const std::byte* row, size_t offset) {
-      const Vec<T> backwards = load_bytes<T>(row + kSize - kVectorBytes - offset);
-      return kSize == kVectorBytes ? backwards : hn::Reverse(Tag<T>(), backwards);
-    });
+    const PlaneCopy copy = *this;
+    const size_t last = row_bytes() - kVectorBytes;
+    for (size_t row = 0; row < copy.rows; ++row) {
+      const auto move = [&](size_t offset) TENSORLANE_INLINE_LAMBDA {
+        const Vec<T> backwards =
+            load_bytes<T>(copy.from.at(row, 0) + kSize - kVectorBytes - offset);
+        store_bytes(kSize == kVectorBytes ? backwards : hn::Reverse(Tag<T>(), backwards),
+                    copy.to.at(row, 0) + offset);
+      };
+      for (size_t i = 0; i < last; i += kVectorBytes) move(i);
+      move(last);
+    }
   }
 
   /// How many short rows one byte shuffle can gather into a dense target.

@@ -6,6 +6,7 @@
 #include "kernels/folder.h"
 #include "kernels/functors/arithmetic.h"
 #include "kernels/functors/selection.h"
+#include "kernels/long_rows.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -33,14 +34,31 @@ const FoldKernel& paired_kernel(DType dtype) {
                                   : Folder<Op::kAdd, functors::Add, float, float, kTerm>::kKernel;
 }
 
+/// A kernel that gives long rows to `kQuick`, which may return false to hand them back.
+template <const FoldKernel& kGeneral, auto kQuick>
+constexpr FoldKernel kWithLongRows = [] {
+  FoldKernel kernel = kGeneral;
+  kernel.along = [](std::byte* out, const Rows& rows) {
+    if (rows.length * itemsize(kGeneral.source) >= kLongRowBytes) {
+      if constexpr (std::is_void_v<decltype(kQuick(out, rows))>) {
+        return kQuick(out, rows);
+      } else if (kQuick(out, rows)) {
+        return;
+      }
+    }
+    kGeneral.along(out, rows);
+  };
+  return kernel;
+}();
+
 const FoldKernel& sum_kernel(DType dtype) {
   switch (dtype) {
     case DType::kBool:
-    case DType::kUint8: return kSum<uint8_t, int32_t>;
+    case DType::kUint8: return kWithLongRows<kSum<uint8_t, int32_t>, sum_uint8_along>;
     case DType::kInt8:
     case DType::kInt16: return kSum<int16_t, int32_t>;
     case DType::kUint16:
-    case DType::kInt32: return kSum<int32_t, int64_t>;
+    case DType::kInt32: return kWithLongRows<kSum<int32_t, int64_t>, sum_int32_along>;
     case DType::kUint32:
     case DType::kUint64:
     case DType::kInt64: return kSum<int64_t>;
@@ -65,8 +83,11 @@ const FoldKernel& product_kernel(DType dtype) {
 
 template <Op kMerge, class Merge>
 const FoldKernel& extreme_kernel(DType dtype) {
+  constexpr bool kLargest = kMerge == Op::kMaximum;
   switch (dtype) {
     case DType::kBool:
+      return kWithLongRows<Folder<kMerge, Merge, uint8_t, uint8_t>::kKernel,
+                           find_bool_along<kLargest>>;
     case DType::kUint8: return Folder<kMerge, Merge, uint8_t, uint8_t>::kKernel;
     case DType::kInt8:
     case DType::kInt16: return Folder<kMerge, Merge, int16_t, int16_t>::kKernel;
@@ -75,8 +96,12 @@ const FoldKernel& extreme_kernel(DType dtype) {
     case DType::kUint32:
     case DType::kInt64: return Folder<kMerge, Merge, int64_t, int64_t>::kKernel;
     case DType::kUint64: return Folder<kMerge, Merge, uint64_t, uint64_t>::kKernel;
-    case DType::kFloat64: return Folder<kMerge, Merge, double, double>::kKernel;
-    default: return Folder<kMerge, Merge, float, float>::kKernel;
+    case DType::kFloat64:
+      return kWithLongRows<Folder<kMerge, Merge, double, double>::kKernel,
+                           try_extremes_along<double, kLargest>>;
+    default:
+      return kWithLongRows<Folder<kMerge, Merge, float, float>::kKernel,
+                           try_extremes_along<float, kLargest>>;
   }
 }
 

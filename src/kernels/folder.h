@@ -47,7 +47,7 @@ class Folder {
   using Step = std::array<V, kStepBytes / kGroupBytes>;
   static constexpr size_t kStepLength = kStepBytes / sizeof(T);
   static constexpr size_t kSourceBytes = kStepLength * sizeof(From);
-  static constexpr size_t kRun = 8;
+  static constexpr size_t kRun = 16;
   static constexpr bool kIsPaired = kTerm == Term::kProduct || kTerm == Term::kSquaredDifference;
 
   static HWY_INLINE V neutral() {
@@ -136,12 +136,7 @@ class Folder {
 
   /// Folds the first `count` elements of a step.
   static HWY_INLINE V fold_tail(const std::byte* from, size_t count, uintptr_t second) {
-    static constexpr auto kOnesThenZeros = [] {
-      std::array<std::byte, 2 * kStepBytes> bytes{};
-      for (size_t i = 0; i < kStepBytes; ++i) bytes[i] = std::byte{0xFF};
-      return bytes;
-    }();
-    const std::byte* const masks = kOnesThenZeros.data() + kStepBytes - count * sizeof(T);
+    const std::byte* const masks = mask_of_first(count * sizeof(T));
     const auto select = [](auto mask, auto yes, auto no) {
       return hn::IfVecThenElse(mask, yes, no);
     };

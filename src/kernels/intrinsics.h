@@ -35,6 +35,20 @@ HWY_INLINE Vec<uint64_t> multiply64(Vec<uint64_t> a, Vec<uint64_t> b) {
 #endif
 }
 
+/// The whole products of the lower or the upper two lanes.
+template <bool kUpper>
+HWY_INLINE Vec<uint64_t> multiply_wide(Vec<uint32_t> a, Vec<uint32_t> b) {
+#if HWY_TARGET == HWY_WASM
+  return Vec<uint64_t>{kUpper ? wasm_u64x2_extmul_high_u32x4(a.raw, b.raw)
+                              : wasm_u64x2_extmul_low_u32x4(a.raw, b.raw)};
+#else
+  const auto widen = [](Vec<uint32_t> v) {
+    return kUpper ? hn::PromoteUpperTo(Tag<uint64_t>(), v) : hn::PromoteLowerTo(Tag<uint64_t>(), v);
+  };
+  return hn::Mul(widen(a), widen(b));
+#endif
+}
+
 template <class V>
 HWY_INLINE bool any_bit_set(V value) {
 #if HWY_TARGET == HWY_WASM

@@ -6,9 +6,12 @@ namespace tensorlane::kernels {
 
 void ramp(double* out, size_t count, double origin, double step, double first_index) {
   Vec<double> indices = hn::Iota(Tag<double>(), first_index);
-  for (size_t i = 0; i < count; i += kLanes<double>) {
-    store(splat(origin) + indices * splat(step), out + i);
-    indices += splat<double>(kLanes<double>);
+  // Several vectors a step, so that the additions to the indices do not set the pace.
+  for (size_t i = 0; i < count; i += 4 * kLanes<double>) {
+    for (size_t k = 0; k < 4 * kLanes<double>; k += kLanes<double>) {
+      store(splat(origin) + (indices + splat(static_cast<double>(k))) * splat(step), out + i + k);
+    }
+    indices += splat<double>(4 * kLanes<double>);
   }
 }
 

@@ -13,10 +13,12 @@ namespace {
 
 using Words = Vec<uint32_t>;
 
-/// Two independent states, whose instructions overlap in the processor.
+/// Independent states, whose instructions overlap in the processor. Two make a draw.
 struct State {
-  std::array<Words, 2> first;
-  std::array<Words, 2> second;
+  static constexpr size_t kCount = 4;
+
+  std::array<Words, kCount> first;
+  std::array<Words, kCount> second;
 
   template <int... kRotations>
   HWY_INLINE void mix() {
@@ -25,14 +27,14 @@ struct State {
 
   template <int kRotation>
   HWY_INLINE void mix_once() {
-    for (size_t i = 0; i < 2; ++i) {
+    for (size_t i = 0; i < kCount; ++i) {
       first[i] += second[i];
       second[i] = hn::Xor(hn::RotateLeft<kRotation>(second[i]), first[i]);
     }
   }
 
   HWY_INLINE void add_key(uint32_t to_first, uint32_t to_second) {
-    for (size_t i = 0; i < 2; ++i) {
+    for (size_t i = 0; i < kCount; ++i) {
       first[i] += splat(to_first);
       second[i] += splat(to_second);
     }
@@ -80,17 +82,19 @@ void random_bits(std::byte* out, size_t draws, uint64_t seed, uint64_t counter) 
   const auto low = static_cast<uint32_t>(seed);
   const uint32_t keys[] = {high, low, high ^ low ^ kParity, high, low, high ^ low ^ kParity, high};
   // The counter is a multiple of the step, so adding a lane's number never carries.
-  for (; draws != 0; --draws, counter += kCountersPerDraw, out += kDrawBytes) {
-    const Words upper = splat(static_cast<uint32_t>(counter >> 32));
-    const Words lower = splat(static_cast<uint32_t>(counter)) + hn::Iota(Tag<uint32_t>(), 0);
-    State state = {{upper, upper}, {lower, lower + constant<4U>()}};
+  for (size_t done = 0; done < draws; done += 2, out += 2 * kDrawBytes) {
+    State state;
+    for (size_t i = 0; i < State::kCount; ++i, counter += kLanes<uint32_t>) {
+      state.first[i] = splat(static_cast<uint32_t>(counter >> 32));
+      state.second[i] = splat(static_cast<uint32_t>(counter)) + hn::Iota(Tag<uint32_t>(), 0);
+    }
     state.add_key(keys[0], keys[1]);
     HWY_UNROLL(1)
     for (uint32_t group = 1; group <= 5; ++group) {
       group % 2 == 1 ? state.mix<13, 15, 26, 6>() : state.mix<17, 29, 16, 24>();
       state.add_key(keys[group], keys[group + 1] + group);
     }
-    for (size_t i = 0; i < 2; ++i) {
+    for (size_t i = 0; i < State::kCount; ++i) {
       store_bytes(state.first[i], out + 2 * i * kVectorBytes);
       store_bytes(state.second[i], out + (2 * i + 1) * kVectorBytes);
     }

@@ -13,7 +13,7 @@ inline constexpr size_t kCountersPerDraw = 8;
 inline constexpr size_t kDrawBytes = 64;
 
 /// Threefry-2x32 with 20 rounds. Each half of a draw has the first words of four counters' results,
-/// and then their second words.
+/// and then their second words. It writes draws in pairs, so `out` needs room for an even number.
 void random_bits(std::byte* out, size_t draws, uint64_t seed, uint64_t counter);
 
 // These turn random bytes into values in place. The float dtype is float32 or float64.

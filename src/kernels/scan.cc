@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <complex>
 
+#include "base/checked.h"
 #include "kernels/bytes.h"
 #include "kernels/functors/arithmetic.h"
 
@@ -71,38 +72,51 @@ void scan_as(DType dtype, std::byte* values, size_t count, size_t lag) {
   }
 }
 
-/// Takes each pair of totals down `kRows` rows, so that it is loaded and stored once for them all.
+/// A running total, and what its rounding has left out.
+struct Total {
+  Vec<float> rounded;
+  Vec<float> error;
+};
+
+/// Takes each vector of totals down `kRows` rows. Those are summed apart, starting from the error,
+/// so that no rounding of a large total carries over to the next.
 template <size_t kRows>
-HWY_INLINE void add_rows(double* totals, std::byte* out, const std::byte* from, ptrdiff_t stride,
-                         size_t length) {
-  const hn::Half<Tag<float>> pair;
-  const size_t last = (length - 2) * sizeof(float);
+HWY_INLINE void add_rows(Total* totals, std::byte* out, const std::byte* from, ptrdiff_t stride,
+                         size_t bytes) {
   HWY_UNROLL(1)
-  for (size_t next = 0; next < length * sizeof(float); next += 2 * sizeof(float), totals += 2) {
-    // A last odd column is paired with the one before it, which is then computed twice.
-    auto offset = static_cast<ptrdiff_t>(std::min(next, last));
-    Vec<double> total = load(totals);
+  for (size_t next = 0; next < bytes; next += kVectorBytes, ++totals) {
+    // The last vector steps back, so some columns are computed twice.
+    auto offset = static_cast<ptrdiff_t>(std::min(next, bytes - kVectorBytes));
+    const Vec<float> before = totals->rounded;
+    Vec<float> added = totals->error;
+    HWY_UNROLL(8)
     for (size_t row = 0; row < kRows; ++row, offset += stride) {
-      total += load_widened(reinterpret_cast<const float*>(from + offset));
-      hn::StoreU(hn::DemoteTo(pair, total), pair, reinterpret_cast<float*>(out + offset));
+      added += load_bytes<float>(from + offset);
+      store_bytes(before + added, out + offset);
     }
-    store(total, totals);
+    // Knuth's two-sum, which an infinite total turns into NaN. An exact total gets the error -0,
+    // which changes no sum.
+    const Vec<float> after = before + added;
+    const Vec<float> taken = after - before;
+    const Vec<float> excess = ((after - taken) - before) + (taken - added);
+    *totals = {after, constant<-0.0F>() - hn::IfThenElseZero(excess == excess, excess)};
   }
 }
 
 }  // namespace
 
 void sum_down_columns(std::byte* out, const Rows& rows) {
-  constexpr size_t kTogether = 4;
-  double totals[kMaxRunningSums];
-  std::fill_n(totals, rows.length + rows.length % 2, -0.0);
+  constexpr size_t kTogether = 6;
+  const size_t bytes = rows.length * sizeof(float);
+  Total totals[kMaxRunningSums / kLanes<float>];
+  std::fill_n(totals, divide_rounding_up(bytes, kVectorBytes), Total{splat(-0.0F), splat(-0.0F)});
   for (size_t row = 0; row < rows.count;) {
     std::byte* const target = out + (rows.row(row) - rows.data);
     if (row + kTogether <= rows.count) {
-      add_rows<kTogether>(totals, target, rows.row(row), rows.stride, rows.length);
+      add_rows<kTogether>(totals, target, rows.row(row), rows.stride, bytes);
       row += kTogether;
     } else {
-      add_rows<1>(totals, target, rows.row(row++), rows.stride, rows.length);
+      add_rows<1>(totals, target, rows.row(row++), rows.stride, bytes);
     }
   }
 }

@@ -13,10 +13,11 @@ namespace tensorlane::kernels {
 /// no others. The op is add or mul, and the dtype uint64, float64 or complex128.
 void scan(Op op, DType dtype, std::byte* values, size_t count, size_t lag);
 
-inline constexpr size_t kMaxRunningSums = 2048;
+inline constexpr size_t kMinRunningSums = 4;
+inline constexpr size_t kMaxRunningSums = 1024;
 
-/// Running sums down each column of float32, kept in float64 as by `scan`. `out` has the rows'
-/// stride. There must be from 2 to `kMaxRunningSums` columns.
+/// Running sums down each column of float32, whose errors do not grow with the number of rows.
+/// `out` has the rows' stride. The number of columns must be within the bounds above.
 void sum_down_columns(std::byte* out, const Rows& rows);
 
 }  // namespace tensorlane::kernels

@@ -25,10 +25,10 @@ struct ScaledExpStages {
   static HWY_INLINE auto start(Vec<T> value, Vec<T> largest) {
     constexpr T kGivesZero = math::by_type<T>(-104.0F, -746.0);
     const Vec<T> difference = value - largest;
-    const auto reduction = math::detail::reduce_exp(pseudo_max(difference, constant<kGivesZero>()));
-    const auto exponent = math::bits(reduction.rounded) +
-                          constant<math::Bits<T>{math::kExponentBias<T> + kHeadroom}>();
-    const Vec<T> scale = as<T>(hn::ShiftLeft<math::kMantissaBits<T>>(exponent));
+    const auto reduction = math::detail::reduce_exp<T, math::kExponentBias<T> + kHeadroom>(
+        pseudo_max(difference, constant<kGivesZero>()));
+    const Vec<T> scale =
+        as<T>(hn::ShiftLeft<math::kMantissaBits<T>>(math::bits(reduction.rounded)));
     return Scaled<T>{reduction.head - reduction.tail,
                      hn::IfThenZeroElse(difference < constant<kGivesZero>(), scale)};
   }
@@ -66,11 +66,17 @@ class Lines {
                const std::byte* values) const {
     const size_t size = itemsize(dtype_);
     alignas(kVectorBytes) std::byte repeated[kStepBytes];
+    // The next row then overwrites what went too far.
+    const bool may_run_over = along_ && out != rows.data && rows.length * size >= kStepBytes;
     for (size_t row = 0; row < rows.count; ++row, out += rows.stride) {
       if (along_) repeat_element(repeated, values + row * size, size);
       const Source sources[] = {{rows.row(row), size},
                                 along_ ? Source{repeated, 0} : Source{values, size}};
-      kernel.run(out, sources, rows.length);
+      if (may_run_over && row + 1 < rows.count) {
+        kernel.run_padded(out, sources, rows.length);
+      } else {
+        kernel.run(out, sources, rows.length);
+      }
     }
   }
 

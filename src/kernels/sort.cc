@@ -11,6 +11,7 @@
 #include "kernels/bytes.h"
 #include "kernels/convert.h"
 #include "kernels/fold.h"
+#include "kernels/functors/selection.h"
 #include "kernels/intrinsics.h"
 #include "kernels/sort_network.h"
 #include "types/element.h"
@@ -126,14 +127,19 @@ HWY_NOINLINE int sort_as_words(Items<Key> items, Items<Key> spare, size_t count,
     store(hn::Or(hn::ShiftLeftSame(high, index_bits), indices), table + i);
   }
   for (size_t i = count; i < size; i += kColumns) store(constant<UINT32_MAX>(), table + i);
-  sort_by_network(table, size / kColumns);
+  sort_by_network(table, size / kColumns, count);
 
   for (size_t column = 0, place = 0; place < count; ++column) {
     const size_t end = std::min(count, place + size / kColumns);
-    for (const uint32_t* word = table + column; place < end; ++place, word += kColumns) {
+    const uint32_t* word = table + column;
+    if (items.positions == nullptr) {
+      for (; place < end; ++place, word += kColumns)
+        spare.keys[place] = items.keys[*word & (size - 1)];
+    }
+    for (; place < end; ++place, word += kColumns) {
       const size_t index = *word & (size - 1);
       spare.keys[place] = items.keys[index];
-      if (items.positions != nullptr) spare.positions[place] = items.positions[index];
+      spare.positions[place] = items.positions[index];
     }
   }
   copy_items(items, spare, count);
@@ -207,7 +213,33 @@ HWY_NOINLINE int sort_by_radix(Items<Key> items, Items<Key> spare, size_t count,
   return lowest_bit;
 }
 
+/// The first place from `next` on whose key is less than the one before it, or else `count` or
+/// more.
+template <class Key>
+HWY_INLINE size_t find_descent(const Key* keys, size_t next, size_t count) {
+  for (; next < count; next += 2 * kLanes<Key>) {
+    const auto descents = [&](size_t at) { return less(load(keys + at), load(keys + at - 1)); };
+    const Mask<Key> first = descents(next);
+    const Mask<Key> second = descents(next + kLanes<Key>);
+    if (HWY_LIKELY(hn::AllFalse(Tag<Key>(), hn::Or(first, second)))) continue;
+    return next + std::countr_zero(hn::BitsFromMask(Tag<Key>(), first) |
+                                   hn::BitsFromMask(Tag<Key>(), second) << kLanes<Key>);
+  }
+  return next;
+}
+
 }  // namespace
+
+void count_up(int32_t* positions, size_t count) {
+  Vec<int32_t> next = hn::Iota(Tag<int32_t>(), 0);
+  const size_t whole = count - count % kLanes<int32_t>;
+  for (size_t i = 0; i < whole;
+       i += kLanes<int32_t>, next += constant<int32_t{kLanes<int32_t>}>()) {
+    store(next, positions + i);
+  }
+  store_first(as<uint8_t>(next), as<uint8_t>(next), reinterpret_cast<std::byte*>(positions + whole),
+              (count - whole) * sizeof(int32_t));
+}
 
 template <class Key>
 void sort_items(Items<Key> items, Items<Key> spare, size_t count) {
@@ -221,13 +253,17 @@ void sort_items(Items<Key> items, Items<Key> spare, size_t count) {
   if (shift == spread.bottom) return;
 
   // Only keys that agree in all those bits can still be out of order.
-  for (size_t next = 1; next < count; ++next) {
-    if (items.keys[next - 1] <= items.keys[next]) continue;
+  for (size_t next = 1; (next = find_descent(items.keys, next, count)) < count;) {
     const auto high = spread.from(items.keys[next], shift);
     size_t first = next - 1;
     while (first > 0 && spread.from(items.keys[first - 1], shift) == high) --first;
     while (next < count && spread.from(items.keys[next], shift) == high) ++next;
-    sort_items(items.from(first), spare, next - first);
+    if (next - first > 2) {
+      sort_items(items.from(first), spare, next - first);
+      continue;
+    }
+    std::swap(items.keys[first], items.keys[first + 1]);
+    if (items.positions != nullptr) std::swap(items.positions[first], items.positions[first + 1]);
   }
 }
 
@@ -237,6 +273,11 @@ size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count
   constexpr size_t kStep = kStepBytes / sizeof(Key);
   const Vec<Key> bounds = splat(bound);
   for (size_t done = 0; done < count; done += kStep) {
+    Vec<Key> any = hn::Zero(Tag<Key>());
+    for (size_t i = 0; i < kStep; i += kLanes<Key>) {
+      any = hn::Or(any, hn::VecFromMask(Tag<Key>(), less(load(keys + done + i), bounds)));
+    }
+    if (!any_bit_set(any)) continue;
     uint64_t below = 0;
     for (size_t i = 0; i < kStep; i += kLanes<Key>) {
       below |= hn::BitsFromMask(Tag<Key>(), less(load(keys + done + i), bounds)) << i;
@@ -249,6 +290,19 @@ size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count
     }
   }
   return count;
+}
+
+template <class Key>
+void column_minima(Key* minima, const Key* keys, size_t count) {
+  std::array<Vec<Key>, kKeyColumns / kLanes<Key>> least;
+  for (size_t i = 0; i < least.size(); ++i) least[i] = load(keys + i * kLanes<Key>);
+  HWY_UNROLL(1)
+  for (size_t first = kKeyColumns; first + kKeyColumns <= count; first += kKeyColumns) {
+    for (size_t i = 0; i < least.size(); ++i) {
+      least[i] = functors::Minimum()(least[i], load(keys + first + i * kLanes<Key>));
+    }
+  }
+  for (size_t i = 0; i < least.size(); ++i) store(least[i], minima + i * kLanes<Key>);
 }
 
 template <class Key>
@@ -283,6 +337,7 @@ Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
 #define TENSORLANE_ORDERING(Key)                                                       \
   template void sort_items(Items<Key>, Items<Key>, size_t);                            \
   template size_t append_below(Items<Key>&, size_t&, const Key*, size_t, Key, size_t); \
+  template void column_minima(Key*, const Key*, size_t);                               \
   template Key select_key(const Key*, Key*, size_t, size_t)
 
 TENSORLANE_ORDERING(int32_t);

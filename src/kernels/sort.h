@@ -19,6 +19,9 @@ constexpr DType sortable_dtype(DType dtype) {
 const Kernel& key_encoder(DType dtype);
 const Kernel& key_decoder(DType dtype);
 
+template <class Key>
+bool may_hold_negative_zero(const Key* originals, size_t count);
+
 /// Gives the zeros among sorted floats the signs that those among the originals have, in order.
 template <class Key>
 void restore_zero_signs(Key* sorted, const Key* originals, size_t count);
@@ -34,6 +37,9 @@ struct Items {
   }
 };
 
+/// Writes 0, 1, 2 and so on.
+void count_up(int32_t* positions, size_t count);
+
 /// A stable sort, in linear time beyond some thousands of keys. `spare` has room for as many items.
 template <class Key>
 void sort_items(Items<Key> items, Items<Key> spare, size_t count);
@@ -43,6 +49,13 @@ void sort_items(Items<Key> items, Items<Key> spare, size_t count);
 template <class Key>
 size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count, Key bound,
                     size_t first);
+
+inline constexpr size_t kKeyColumns = 16;
+
+/// The least key in each column, with the keys laid out in rows of `kKeyColumns`. It needs at least
+/// one row, and ignores an incomplete one.
+template <class Key>
+void column_minima(Key* minima, const Key* keys, size_t count);
 
 /// The key that would be at `rank` if they were sorted. `spare` has room for as many.
 template <class Key>

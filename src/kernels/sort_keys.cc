@@ -12,6 +12,9 @@ namespace {
 template <class T>
 using KeyOf = hwy::MakeSigned<T>;
 
+template <class Key>
+constexpr Key kNegativeZero = std::numeric_limits<Key>::min();
+
 struct EncodeFloat {
   template <class T>
   HWY_INLINE Vec<KeyOf<T>> operator()(Vec<T> value) const {
@@ -55,20 +58,25 @@ const Kernel& key_decoder(DType dtype) {
 }
 
 template <class Key>
-void restore_zero_signs(Key* sorted, const Key* originals, size_t count) {
-  constexpr Key kNegativeZero = std::numeric_limits<Key>::min();
+bool may_hold_negative_zero(const Key* originals, size_t count) {
   Vec<Key> found = hn::Zero(Tag<Key>());
   for (size_t i = 0; i < count; i += kLanes<Key>) {
-    found = hn::Or(found,
-                   hn::VecFromMask(Tag<Key>(), load(originals + i) == constant<kNegativeZero>()));
+    found = hn::Or(
+        found, hn::VecFromMask(Tag<Key>(), load(originals + i) == constant<kNegativeZero<Key>>()));
   }
-  if (!any_bit_set(found)) return;
+  return any_bit_set(found);
+}
+
+template <class Key>
+void restore_zero_signs(Key* sorted, const Key* originals, size_t count) {
   Key* next = std::find(sorted, sorted + count, 0);
   for (size_t i = 0; i < count; ++i) {
-    if (originals[i] == 0 || originals[i] == kNegativeZero) *next++ = originals[i];
+    if (originals[i] == 0 || originals[i] == kNegativeZero<Key>) *next++ = originals[i];
   }
 }
 
+template bool may_hold_negative_zero(const int32_t*, size_t);
+template bool may_hold_negative_zero(const int64_t*, size_t);
 template void restore_zero_signs(int32_t*, const int32_t*, size_t);
 template void restore_zero_signs(int64_t*, const int64_t*, size_t);
 

@@ -1,5 +1,7 @@
 #include "kernels/sort_network.h"
 
+#include <array>
+
 #include "kernels/simd.h"
 
 namespace tensorlane::kernels {
@@ -9,64 +11,67 @@ using Row = Vec<uint32_t>;
 constexpr Tag<uint32_t> kTag;
 constexpr size_t kColumns = kLanes<uint32_t>;
 
+/// The network is bound by its loads and stores, so up to three stages run on rows in registers.
+constexpr size_t kMostRows = 8;
+
 HWY_INLINE void order(Row& low, Row& high) {
   const Row least = hn::Min(low, high);
   high = hn::Max(low, high);
   low = least;
 }
 
-/// Two stages on four rows: the first with the third and the second with the fourth, or crosswise
-/// if they are `kMirrored`, and then neighbours.
-template <bool kMirrored>
-HWY_INLINE void order_four(uint32_t* first, uint32_t* second, uint32_t* third, uint32_t* fourth) {
-  Row a = load(first);
-  Row b = load(second);
-  Row c = load(third);
-  Row d = load(fourth);
-  order(a, kMirrored ? d : c);
-  order(b, kMirrored ? c : d);
-  order(a, b);
-  order(c, d);
-  store(a, first);
-  store(b, second);
-  store(c, third);
-  store(d, fourth);
+/// Orders each block of `kBlock` rows: its halves against each other, crosswise if they are
+/// `kMirrored`, then its quarters, and so on.
+template <size_t kBlock, bool kMirrored, size_t kRows>
+HWY_INLINE void order_blocks(std::array<Row, kRows>& rows) {
+  if constexpr (kBlock > 1) {
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kRows; ++i) {
+      if ((i & kBlock / 2) == 0) order(rows[i], rows[i ^ (kMirrored ? kBlock - 1 : kBlock / 2)]);
+    }
+    order_blocks<kBlock / 2, false>(rows);
+  }
+}
+
+/// The stages that take `kRows` evenly spaced rows of each block of `size` words at a time.
+template <size_t kRows, bool kMirrored, bool kIsFirst = false>
+HWY_NOINLINE void run_stages(uint32_t* table, const uint32_t* end, size_t size) {
+  const size_t gap = size / kRows;
+  for (uint32_t* block = table; block < end; block += size) {
+    HWY_UNROLL(1)
+    for (size_t offset = 0; offset < gap; offset += kColumns) {
+      uint32_t* const lower = block + offset;
+      uint32_t* const upper = kMirrored ? block + gap - kColumns - offset : lower;
+      const auto place = [&](size_t i) { return (i < kRows / 2 ? lower : upper) + i * gap; };
+      std::array<Row, kRows> rows;
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kRows; ++i) rows[i] = load(place(i));
+      if constexpr (kIsFirst) {
+        order_blocks<2, true>(rows);
+        order_blocks<4, true>(rows);
+      }
+      order_blocks<kRows, kMirrored>(rows);
+      HWY_UNROLL(8)
+      for (size_t i = 0; i < kRows; ++i) store(rows[i], place(i));
+    }
+  }
 }
 
 /// Sorts the columns of each block of `size` words, which must be bitonic.
-HWY_NOINLINE void sort_bitonic(uint32_t* table, const uint32_t* end, size_t size) {
-  for (; size >= 4 * kColumns; size /= 4) {
-    const size_t quarter = size / 4;
-    for (uint32_t* block = table; block != end; block += size) {
-      HWY_UNROLL(1)
-      for (uint32_t* row = block; row != block + quarter; row += kColumns) {
-        order_four<false>(row, row + quarter, row + 2 * quarter, row + 3 * quarter);
-      }
-    }
+void sort_bitonic(uint32_t* table, const uint32_t* end, size_t size) {
+  for (; size >= kMostRows * kColumns; size /= kMostRows) {
+    run_stages<kMostRows, false>(table, end, size);
   }
-  if (size == kColumns) return;
-  HWY_UNROLL(2)
-  for (uint32_t* row = table; row != end; row += 2 * kColumns) {
-    Row low = load(row);
-    Row high = load(row + kColumns);
-    order(low, high);
-    store(low, row);
-    store(high, row + kColumns);
-  }
+  if (size == 4 * kColumns) run_stages<4, false>(table, end, size);
+  if (size == 2 * kColumns) run_stages<2, false>(table, end, size);
 }
 
-void sort_columns(uint32_t* table, uint32_t* end) {
-  sort_bitonic(table, end, 2 * kColumns);
-  for (size_t size = 4 * kColumns; size <= static_cast<size_t>(end - table); size *= 2) {
-    const size_t quarter = size / 4;
-    for (uint32_t* block = table; block != end; block += size) {
-      uint32_t* mirror = block + size - kColumns;
-      HWY_UNROLL(1)
-      for (uint32_t* row = block; row != block + quarter; row += kColumns, mirror -= kColumns) {
-        order_four<true>(row, row + quarter, mirror - quarter, mirror);
-      }
-    }
-    sort_bitonic(table, end, quarter);
+/// Blocks from `used` on hold only the largest word, and so are sorted already.
+void sort_columns(uint32_t* table, const uint32_t* used, size_t words) {
+  run_stages<kMostRows, true, true>(table, used, kMostRows * kColumns);
+  for (size_t size = 2 * kMostRows * kColumns; size <= words; size *= 2) {
+    run_stages<kMostRows, true>(table, used, size);
+    sort_bitonic(table, used, size / kMostRows);
   }
 }
 
@@ -98,9 +103,9 @@ void merge_columns(uint32_t* table, uint32_t* end) {
 
 }  // namespace
 
-void sort_by_network(uint32_t* table, size_t rows) {
+void sort_by_network(uint32_t* table, size_t rows, size_t used) {
   uint32_t* const end = table + rows * kColumns;
-  sort_columns(table, end);
+  sort_columns(table, table + used, rows * kColumns);
   merge_columns<1>(table, end);
   merge_columns<2>(table, end);
 }

@@ -80,7 +80,7 @@ void bidiagonalize(double* entries, double* matrix, size_t rows, size_t columns,
 /// diagonal and these entries beside it. The signs of its pivots count those below a bound. Taking
 /// one bit of a bound's representation at a time resolves small values as finely as large ones.
 void bisect(double* values, const double* entries, size_t count) {
-  constexpr size_t kChains = 2;
+  constexpr size_t kChains = 4;
   for (size_t first = 0; first < count; first += 2 * kChains) {
     std::array<Vec<uint64_t>, kChains> found;
     found.fill(hn::Zero(Tag<uint64_t>()));

@@ -62,34 +62,73 @@ Tensor allocate_result(const Placement& placement, ValueType type,
                           placement.device);
 }
 
-/// Runs the op as one call of its kernel, if the operands are spans or single values that need
-/// no cast.
+/// Runs an op's kernel on operands that are scalars, or spans that need no cast.
+void run_on_spans(const kernels::Kernel& kernel, DType operating, std::span<const Operand> operands,
+                  const Tensor& target) {
+  std::byte* const out = target.mutable_data();
+  Repeated constants[kMaxArity];
+  kernels::Source sources[kMaxArity];
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (const Tensor* tensor = operands[i].tensor()) {
+      sources[i] = {tensor->data(), itemsize(tensor->dtype())};
+    } else {
+      constants[i].assign(*operands[i].scalar(), operating);
+      sources[i] = constants[i].source();
+    }
+  }
+  run_kernel(kernel, out, sources, static_cast<size_t>(target.numel()));
+}
+
+/// Whether the operand at `index` is a computed span of the dtype that the kernel reads there.
+bool is_ready_span(const OpInfo& row, size_t index, const Tensor& tensor, DType operating) {
+  const bool is_condition = index == 0 && row.operating == OperatingRule::kSelected;
+  return tensor.dtype() == (is_condition ? DType::kBool : operating) && tensor.is_contiguous() &&
+         tensor.storage().recipe() == nullptr;
+}
+
 bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
   const DType operating = call.typing.operating;
   const OpInfo& row = info(call.op);
   if (target.dtype() != row.yields(operating) || !target.is_contiguous() ||
       !needs_only_kernel(call))
     return false;
-
-  Repeated constants[kMaxArity];
-  std::array<kernels::Source, kMaxArity> sources;
   for (size_t i = 0; i < call.operands.size(); ++i) {
-    const bool is_condition = i == 0 && row.operating == OperatingRule::kSelected;
-    const DType dtype = is_condition ? DType::kBool : operating;
-    if (const Tensor* tensor = call.operands[i].tensor()) {
-      const bool is_span = tensor->is_contiguous() && tensor->numel() == target.numel();
-      if (!is_span || tensor->dtype() != dtype || tensor->storage().recipe() != nullptr)
-        return false;
-      if (clobbers(target, *tensor)) return false;
-      sources[i] = {tensor->data(), itemsize(dtype)};
-    } else {
-      constants[i].assign(*call.operands[i].scalar(), dtype);
-      sources[i] = constants[i].source();
+    const Tensor* const tensor = call.operands[i].tensor();
+    if (tensor == nullptr && i == 0 && row.operating == OperatingRule::kSelected) return false;
+    if (tensor == nullptr) continue;
+    const bool is_span =
+        is_ready_span(row, i, *tensor, operating) && tensor->numel() == target.numel();
+    if (!is_span || clobbers(target, *tensor)) return false;
+  }
+  run_on_spans(kernels::op_kernel(call.op, operating), operating, call.operands, target);
+  return true;
+}
+
+/// The commonest call needs no promotion, broadcasting or checks: it has spans of one shape and one
+/// strong dtype, and with floats perhaps real scalars. Returns one of those spans, or else null.
+const Tensor* find_plain_operand(const OpInfo& row, std::span<const Operand> operands,
+                                 const Tensor* target) {
+  const bool selects = row.operating == OperatingRule::kSelected;
+  const Tensor* model = operands.back().tensor();
+  if (model == nullptr) model = operands[selects ? 1 : 0].tensor();
+  if (model == nullptr || !model->has_data() || !operates_as_is(row, model->dtype()))
+    return nullptr;
+  const DType dtype = model->dtype();
+  if (kind(dtype) == Kind::kInteger && row.check > Check::kOverflow) return nullptr;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Tensor* const tensor = operands[i].tensor();
+    if (tensor == nullptr) {
+      const bool is_real = operands[i].scalar()->kind() <= Kind::kFloat;
+      if (!is_real || kind(dtype) != Kind::kFloat || (selects && i == 0)) return nullptr;
+    } else if (!is_ready_span(row, i, *tensor, dtype) || tensor->is_weak() || tensor->is_meta() ||
+               (tensor != model && tensor->shape() != model->shape()) ||
+               (target != nullptr && tensor != target && shares_memory(*tensor, *target))) {
+      return nullptr;
     }
   }
-  run_kernel(kernels::op_kernel(call.op, operating), target.mutable_data(), sources.data(),
-             static_cast<size_t>(target.numel()));
-  return true;
+  const bool fits_target =
+      target == nullptr || (target == operands[0].tensor() && target->dtype() == row.yields(dtype));
+  return fits_target ? model : nullptr;
 }
 
 /// Whether an operand is broadcast so often that it should be cast once, ahead of the loop.
@@ -177,8 +216,8 @@ Tensor run_now(const ElementwiseCall& call, const Placement& placement,
   return result;
 }
 
-Tensor run_elementwise(Op op, std::span<const Operand> operands,
-                       const ElementwiseOptions& options) {
+[[gnu::noinline]] Tensor run_elementwise(Op op, std::span<const Operand> operands,
+                                         const ElementwiseOptions& options) {
   const Destination& destination = options.destination;
   InlineVector<ValueType, kMaxArity> types;
   for (const Operand& operand : operands) types.push_back(operand.type());
@@ -210,7 +249,22 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOp
       return run_elementwise(op, folded, {options.dtype, options.destination});
     }
   }
-  return run_elementwise(op, operands, options);
+  const Tensor* const target = options.destination.target();
+  const bool has_options = options.dtype || options.alpha || options.same_type ||
+                           options.destination.accumulate != nullptr;
+  const Tensor* const model =
+      has_options ? nullptr : find_plain_operand(info(op), operands, target);
+  if (model == nullptr ||
+      (is_recording() && target == nullptr && should_record(model->numel(), operands))) {
+    return run_elementwise(op, operands, options);
+  }
+  const kernels::Kernel& kernel = kernels::op_kernel(op, model->dtype());
+  if (!kernel) return run_elementwise(op, operands, options);
+  Tensor result = target != nullptr
+                      ? *target
+                      : Tensor::allocate(model->shape(), {info(op).yields(model->dtype())});
+  run_on_spans(kernel, model->dtype(), operands, result);
+  return result;
 }
 
 Tensor deliver(const Tensor& result, const Destination& destination) {

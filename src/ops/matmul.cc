@@ -28,6 +28,22 @@ Tensor sum_of_products(const Tensor& a, const Tensor& b, DType wide) {
   return run_fold_pass(program, product, left.shape(), {1}, Fold::kSum);
 }
 
+bool is_short_float_dot(const Tensor& a, const Tensor& b) {
+  const bool is_wide_float = a.dtype() == DType::kFloat32 || a.dtype() == DType::kFloat64;
+  return is_wide_float && a.dtype() == b.dtype() && a.has_data() && b.has_data() &&
+         a.is_contiguous() && b.is_contiguous() && a.numel() == b.numel() &&
+         a.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum);
+}
+
+/// The one call of a kernel to which `sum_of_products` would come.
+Tensor short_float_dot(const Tensor& a, const Tensor& b) {
+  Tensor sum = Tensor::allocate({}, {a.dtype()});
+  kernels::fold_kernel(Fold::kSumOfProducts, a.dtype())
+      .along(sum.mutable_data(),
+             {a.data(), 0, 1, static_cast<size_t>(a.numel()), nullptr, b.data()});
+  return sum;
+}
+
 /// `a` and `b` have at least two dims. The result is contiguous, and may have a wider dtype.
 Tensor real_product(const Tensor& a, const Tensor& b, const Dims& shape, DType operating) {
   const DType wide = itemsize(operating) >= 4 ? operating : product_dtype(operating);
@@ -101,6 +117,7 @@ Tensor matmul(const Tensor& a, const Tensor& b, const Destination& destination) 
 
 Tensor dot(const Tensor& a, const Tensor& b, const Destination& destination) {
   require_vectors(a, b);
+  if (destination.target() == nullptr && is_short_float_dot(a, b)) return short_float_dot(a, b);
   return matmul(a, b, destination);
 }
 

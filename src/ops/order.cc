@@ -25,11 +25,13 @@ class Along {
   int64_t length() const { return input_.rank() == 0 ? 1 : input_.shape()[dim_]; }
 
   Tensor lines() const {
+    if (is_last()) return contiguous_as(input_, kernels::sortable_dtype(input_.dtype()));
     return contiguous_as(input_.rank() == 0 ? unsqueeze(input_, 0) : transpose(input_, dim_, -1),
                          kernels::sortable_dtype(input_.dtype()));
   }
 
   Tensor restored(const Tensor& lines, DType dtype) const {
+    if (is_last()) return contiguous_as(lines, dtype);
     return contiguous_as(input_.rank() == 0 ? view(lines, {}) : transpose(lines, dim_, -1), dtype);
   }
 
@@ -49,6 +51,8 @@ class Along {
   }
 
  private:
+  bool is_last() const { return static_cast<size_t>(dim_) + 1 == input_.rank(); }
+
   const Tensor& input_;
   int64_t dim_;
 };

@@ -23,7 +23,7 @@ Tensor sum_or_product(const Tensor& input, const ReduceOptions& options) {
   const Reduction reduction(input, options);
   const DType dtype = options.dtype.value_or(sum_dtype(input.dtype()));
   if (!reduction.has_data()) return reduction.constant(kFold == Fold::kProduct, dtype);
-  return reduction.fold_and_finish(kFold, dtype);
+  return reduction.fold_and_finish(kFold, reduction.dtype(), dtype);
 }
 
 template <Fold kFold>
@@ -33,7 +33,7 @@ Tensor extreme(const Tensor& input, const ReduceOptions& options) {
   require_class(dtype, TypeClass::kOrd, Bools::kTakesBool);
   reduction.require_elements();
   if (!reduction.has_data()) return reduction.constant(0, dtype);
-  return reduction.fold_and_finish(kFold, dtype);
+  return reduction.fold_and_finish(kFold, reduction.dtype(), dtype);
 }
 
 template <Fold kFold>
@@ -41,7 +41,7 @@ Tensor fold_truth(const Tensor& input, const ReduceOptions& options) {
   const DType dtype = kFold == Fold::kSum ? default_int() : DType::kBool;
   const Reduction reduction(input, options);
   if (!reduction.has_data()) return reduction.constant(kFold == Fold::kMin, dtype);
-  return reduction.finish(reduction.fold(kFold, DType::kBool), dtype);
+  return reduction.fold_and_finish(kFold, DType::kBool, dtype);
 }
 
 /// The means, in float32 for a half float. Integers whose sum cannot overflow are summed exactly.
@@ -50,7 +50,7 @@ Tensor wide_mean(const Reduction& reduction) {
   const bool is_exact = kind(own) <= Kind::kInteger && itemsize(own) < 8;
   const Tensor sums = reduction.fold(Fold::kSum, is_exact ? own : float_valued(own));
   const auto count = static_cast<double>(reduction.count());
-  return div(sums, count, {.dtype = is_exact ? DType::kFloat64 : sums.dtype()});
+  return is_exact ? div(sums, count, {.dtype = DType::kFloat64}) : div(sums, count);
 }
 
 Tensor mean_now(const Tensor& input, const ReduceOptions& options) {

@@ -28,33 +28,47 @@ Tensor Reduction::fold(Program& program, Program::Value value, Fold fold,
   return flat.with_layout({shape_.kept, contiguous_strides(shape_.kept)});
 }
 
+bool Reduction::is_one_call(const kernels::FoldKernel& kernel, DType as) const {
+  const DType own = input_.dtype();
+  return own == as && own == dtype() &&
+         (own == kernel.source || (own == DType::kBool && kernel.source == DType::kUint8)) &&
+         input_.is_contiguous() && input_.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum) &&
+         input_.storage().recipe() == nullptr && shape_.reduces_last_dims &&
+         (input_.numel() < 256 || count() >= 8);
+}
+
+Tensor Reduction::fold_in_one_call(const kernels::FoldKernel& kernel, const Dims& shape,
+                                   DType dtype) const {
+  Tensor result = Tensor::allocate(shape, {dtype});
+  const auto length = static_cast<size_t>(count());
+  const auto stride = static_cast<ptrdiff_t>(length * itemsize(kernel.source));
+  kernel.along(result.mutable_data(),
+               {input_.data(), stride, static_cast<size_t>(result.numel()), length});
+  return result;
+}
+
 Tensor Reduction::fold(Fold fold, DType as) const {
+  const kernels::FoldKernel& kernel = kernels::fold_kernel(fold, as);
+  if (is_one_call(kernel, as)) return fold_in_one_call(kernel, shape_.kept, kernel.result);
   Program program;
   return this->fold(program, load(program, as), fold);
 }
 
-Tensor Reduction::fold_and_finish(Fold fold, DType dtype) const {
-  const kernels::FoldKernel& kernel = kernels::fold_kernel(fold, input_.dtype());
-  const auto length = static_cast<size_t>(count());
-  const bool is_one_call = !options_.dtype && input_.dtype() == kernel.source &&
-                           dtype == kernel.result && input_.is_contiguous() &&
-                           input_.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum) &&
-                           input_.storage().recipe() == nullptr && shape_.reduces_last_dims &&
-                           (length >= 8 || input_.numel() < 256);
-  if (!is_one_call) return finish(this->fold(fold, this->dtype()), dtype);
-
-  Tensor result = Tensor::allocate(shape_.result, {dtype});
-  const auto stride = static_cast<ptrdiff_t>(length * itemsize(kernel.source));
-  kernel.along(result.mutable_data(),
-               {input_.data(), stride, static_cast<size_t>(result.numel()), length});
-  if (options_.destination.target() != nullptr) result = deliver(result, options_.destination);
-  return result;
+Tensor Reduction::fold_and_finish(Fold fold, DType as, DType dtype) const {
+  const kernels::FoldKernel& kernel = kernels::fold_kernel(fold, as);
+  const bool has_same_bits = dtype == kernel.result || (dtype == DType::kBool && as == dtype &&
+                                                        kernel.result == DType::kUint8);
+  if (!has_same_bits || !is_one_call(kernel, as) || options_.destination.target() != nullptr) {
+    return finish(this->fold(fold, as), dtype);
+  }
+  return fold_in_one_call(kernel, shape_.result, dtype);
 }
 
 Tensor Reduction::finish(const Tensor& folded, DType dtype) const {
-  const Tensor shaped = folded.with_layout({shape_.result, contiguous_strides(shape_.result)});
-  const ValueType type = {dtype};
-  return deliver(shaped.type() == type ? shaped : copy_as(shaped, type), options_.destination);
+  Tensor result = folded.with_layout({shape_.result, contiguous_strides(shape_.result)});
+  if (const ValueType type = {dtype}; result.type() != type) result = copy_as(result, type);
+  if (options_.destination.target() != nullptr) result = deliver(result, options_.destination);
+  return result;
 }
 
 Tensor Reduction::constant(const Scalar& value, DType dtype) const {

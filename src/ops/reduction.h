@@ -38,12 +38,16 @@ class Reduction {
   /// Gives folded values the result's shape and dtype, and stores them in the destination.
   Tensor finish(const Tensor& folded, DType dtype) const;
 
-  /// Both steps for a plain fold of the input. Short rows skip the planner.
-  Tensor fold_and_finish(Fold fold, DType dtype) const;
+  /// Both steps for a plain fold of the input.
+  Tensor fold_and_finish(Fold fold, DType as, DType dtype) const;
 
   Tensor constant(const Scalar& value, DType dtype) const;
 
  private:
+  /// A small input whose rows are the lines needs no planner.
+  bool is_one_call(const kernels::FoldKernel& kernel, DType as) const;
+  Tensor fold_in_one_call(const kernels::FoldKernel& kernel, const Dims& shape, DType dtype) const;
+
   const Tensor& input_;
   const ReduceOptions& options_;
   ReducedShape shape_;

@@ -86,9 +86,9 @@ class Scan {
 /// A float32 sum along a dim that is not the last needs no casts through a buffer.
 void sum_down_slabs(const Slabs& slabs, const std::byte* source, std::byte* target) {
   const size_t row_bytes = slabs.inner * sizeof(float);
-  // The last strip must not be a single column.
   size_t columns = kernels::kMaxRunningSums;
-  while (slabs.inner % columns == 1) --columns;
+  while ((slabs.inner - 1) % columns + 1 < kernels::kMinRunningSums)
+    columns -= kernels::kMinRunningSums;
   slabs.for_each_part(columns, [&](const Slabs::Part& part) {
     size_t first = part.first * sizeof(float);
     for (size_t slab = 0; slab < part.slabs; ++slab, first += slabs.length * row_bytes) {
@@ -105,7 +105,8 @@ Tensor scan(Op op, const Tensor& given, int64_t dim, std::optional<DType> dtype)
   if (!result.has_data()) return result;
   const Tensor input = contiguous_as(given, dtype.value_or(given.dtype()));
   const Slabs slabs(input.shape(), along);
-  if (op == Op::kAdd && input.dtype() == DType::kFloat32 && slabs.inner > 1) {
+  if (op == Op::kAdd && input.dtype() == DType::kFloat32 &&
+      slabs.inner >= kernels::kMinRunningSums) {
     sum_down_slabs(slabs, input.data(), result.mutable_data());
     return result;
   }

@@ -23,4 +23,16 @@ Typing infer_typing(Op op, std::span<const ValueType> operands,
 /// Throws a type error that names the class, unless `dtype` is in it or is a permitted bool.
 void require_class(DType dtype, TypeClass type_class, Bools bools = Bools::kNoBool);
 
+/// Whether strong operands of this dtype are built in, are taken, and have it as their operating
+/// one.
+constexpr bool operates_as_is(const OpInfo& op, DType dtype) {
+  if (!is_built_in(dtype) || !op.takes(dtype)) return false;
+  switch (op.operating) {
+    case OperatingRule::kFloatValued: return kind(dtype) >= Kind::kFloat;
+    case OperatingRule::kCounted: return dtype != DType::kBool;
+    case OperatingRule::kTruth: return dtype == DType::kBool;
+    default: return true;
+  }
+}
+
 }  // namespace tensorlane

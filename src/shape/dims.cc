@@ -12,7 +12,9 @@ void require_rank(size_t rank) {
   if (rank > kMaxRank) range_error({"a tensor has at most ", kMaxRank, " dims, got ", rank});
 }
 
-int64_t count_elements(const Dims& shape) {
+namespace {
+
+[[gnu::noinline]] int64_t count_carefully(const Dims& shape) {
   // Zeros are left out of the check, since an empty tensor's strides must not overflow either.
   double nonzero_product = 1;
   bool empty = false;
@@ -27,6 +29,20 @@ int64_t count_elements(const Dims& shape) {
   }
   if (nonzero_product > kMaxSize) range_error({"the shape ", shape, " has too many elements"});
   return empty ? 0 : static_cast<int64_t>(nonzero_product);
+}
+
+}  // namespace
+
+int64_t count_elements(const Dims& shape) {
+  // Two factors from 1 to 2^26 have a product in range.
+  constexpr uint64_t kSafeFactor = uint64_t{1} << 26;
+  uint64_t count = 1;
+  for (const int64_t size : shape) {
+    if (((count - 1) | (static_cast<uint64_t>(size) - 1)) >= kSafeFactor)
+      return count_carefully(shape);
+    count *= static_cast<uint64_t>(size);
+  }
+  return static_cast<int64_t>(count);
 }
 
 void check_shape(const Dims& shape) {

@@ -67,6 +67,10 @@ class Storage {
   /// The same for all references to one block, while it lives.
   uintptr_t id() const { return reinterpret_cast<uintptr_t>(block_); }
 
+  /// A number by which the host knows the block.
+  uint32_t tag() const { return block_->tag; }
+  void set_tag(uint32_t tag) const { block_->tag = tag; }
+
   /// Null once the bytes are there.
   Recipe* recipe() const { return block_->recipe; }
 
@@ -92,6 +96,7 @@ class Storage {
     Recipe* recipe = nullptr;
     Block* computed = nullptr;  // Holds the bytes that the recipe made.
     uint32_t readers = 0;
+    uint32_t tag = 0;
     bool is_orphaned = false;
   };
 

@@ -1,5 +1,5 @@
 // The pool of embind instances: making and deleting one costs far more than a small op.
-import { core, type NativeTensor } from "../core.js";
+import { _reset, core, type NativeTensor } from "../core.js";
 
 const MAX_SPARES = 1024;
 const spares: NativeTensor[] = [];
@@ -15,7 +15,7 @@ export function takeNative(): NativeTensor {
 
 export function releaseNative(native: NativeTensor): void {
   if (spares.length < MAX_SPARES) {
-    core._reset(native.pointer);
+    _reset(native.pointer);
     spares.push(native);
   } else {
     native.delete();

@@ -1,7 +1,7 @@
 // Moves tensors between the wasm heap and ordinary JavaScript memory. The runtime refers only to
 // what is resident, so the collector frees whatever has been evicted and dropped, even mid-loop.
 import { isRecording } from "../compile.js";
-import { core, type NativeTensor, storageAddress } from "../core.js";
+import { _tag_if_pending, type NativeTensor, storageAddress } from "../core.js";
 import type { Dictionary } from "../strings/dictionary.js";
 import { type Layout, readLayout, releaseNative, restoreLayout, takeNative } from "./natives.js";
 import type { Owners } from "./owners.js";
@@ -28,7 +28,7 @@ class Storage extends Entry {
   /** The handles that have not been released, resident or not. */
   handles = 0;
   /** Nonzero while it is only recorded. It then takes up no memory, and is in no pool. */
-  pendingId = 0;
+  pendingPlace = 0;
   /** What the codes mean, if it holds strings. */
   dictionary: Dictionary | null = null;
   readonly pool: Pool<Storage>;
@@ -71,15 +71,39 @@ export const views: Pool<View> = new Pool(2048, evictView);
 /** The storage for which room is being made, if it is one that was evicted. */
 export let returning: Storage | null = null;
 
-/** By id, in the order of their making. C++ bounds their number. */
-export const pendingStorages = new Map<number, Storage>();
+/** The recorded storages form a ring, in the order of their making. C++ bounds their number. */
+const pending = new Entry(0);
+/** C++ keeps each one's place here, and reports it once it has computed the storage. */
+const pendingByPlace: (Storage | null)[] = [null];
+const freePlaces: number[] = [];
+
+/** What holds the oldest storage that is only recorded. */
+export function oldestPending(): NativeTensor | null {
+  return pending.newer === pending ? null : (pending.newer as Storage).anchor;
+}
+
+function addIfPending(storage: Storage, native: NativeTensor): void {
+  const place = freePlaces.length > 0 ? freePlaces[freePlaces.length - 1] : pendingByPlace.length;
+  if (!_tag_if_pending(native.pointer, place)) return;
+  freePlaces.pop();
+  pendingByPlace[place] = storage;
+  storage.pendingPlace = place;
+  storage.linkInto(pending);
+}
+
+function removePending(storage: Storage): void {
+  pendingByPlace[storage.pendingPlace] = null;
+  freePlaces.push(storage.pendingPlace);
+  storage.unlink();
+  storage.older = storage;
+  storage.newer = storage;
+}
 
 /** Starts to count a recorded storage, now that it has its bytes. */
-export function noteComputed(id: number): void {
-  const storage = pendingStorages.get(id);
-  if (storage === undefined) return;
-  pendingStorages.delete(id);
-  storage.pendingId = 0;
+export function noteComputed(place: number): void {
+  const storage = pendingByPlace[place] as Storage;
+  removePending(storage);
+  storage.pendingPlace = 0;
   usage.bytes += storage.bytes;
   storage.pool.add(storage);
 }
@@ -90,7 +114,7 @@ function settleAsHome(handle: Handle, storage: Storage, native: NativeTensor): v
   storage.anchor = native;
   storage.home = handle;
   usage.tensors++;
-  if (storage.pendingId === 0) usage.bytes += storage.bytes;
+  if (storage.pendingPlace === 0) usage.bytes += storage.bytes;
 }
 
 function settleAsView(handle: Handle, storage: Storage, native: NativeTensor): void {
@@ -113,10 +137,9 @@ export function adopt(native: NativeTensor, bytes: number, owners: Owners): Hand
   const storage = new Storage(bytes);
   const handle = new Handle(storage, owners);
   storage.handles = 1;
-  if (isRecording) storage.pendingId = core._pending_id(native.pointer);
+  if (isRecording) addIfPending(storage, native);
   settleAsHome(handle, storage, native);
-  if (storage.pendingId === 0) storage.pool.add(storage);
-  else pendingStorages.set(storage.pendingId, storage);
+  if (storage.pendingPlace === 0) storage.pool.add(storage);
   return handle;
 }
 
@@ -153,7 +176,7 @@ function vacate(handle: Handle, storage: Storage): void {
 function dropAnchor(storage: Storage): void {
   releaseNative(storage.anchor as NativeTensor);
   storage.anchor = null;
-  if (storage.pendingId === 0) usage.bytes -= storage.bytes;
+  if (storage.pendingPlace === 0) usage.bytes -= storage.bytes;
 }
 
 /** Frees a handle, and its storage if it was the last. */
@@ -162,8 +185,12 @@ export function release(handle: Handle): void {
   if (handle.native !== null) vacate(handle, storage);
   handle.storage = null;
   if (--storage.handles > 0 || storage.anchor === null) return;
-  if (storage.pendingId === 0) storage.pool.retire(storage);
-  else pendingStorages.delete(storage.pendingId);
+  if (storage.pendingPlace === 0) {
+    storage.pool.retire(storage);
+  } else {
+    _tag_if_pending(storage.anchor.pointer, 0);
+    removePending(storage);
+  }
   dropAnchor(storage);
 }
 
@@ -202,13 +229,13 @@ function evictStorage(storage: Storage): void {
 /** Moves a live tensor out of the heap now, since the program has probably dropped it. */
 export function evictEarly(handle: Handle): void {
   const storage = handle.storage as Storage;
-  if (storage.anchor !== null && storage.pendingId === 0) evictStorage(storage);
+  if (storage.anchor !== null && storage.pendingPlace === 0) evictStorage(storage);
 }
 
 /** Moves an evicted handle back in. Returns false, with the error as the reply, if it cannot. */
 export function restore(handle: Handle): boolean {
   const storage = handle.storage as Storage;
-  if (storage.anchor !== null && storage.pendingId === 0) storage.pool.touch(storage);
+  if (storage.anchor !== null && storage.pendingPlace === 0) storage.pool.touch(storage);
   const native = takeNative();
   returning = storage;
   const restored = restoreLayout(native, handle.layout as Layout, storage.anchor, storage.bytes);
@@ -231,6 +258,6 @@ export function restore(handle: Handle): boolean {
 /** Marks a resident handle as recently used, and pins it for the current call. */
 export function touch(handle: Handle): void {
   const storage = handle.storage as Storage;
-  if (storage.pendingId === 0) storage.pool.touch(storage);
+  if (storage.pendingPlace === 0) storage.pool.touch(storage);
   if (storage.home !== handle) views.touch(handle.view as View);
 }

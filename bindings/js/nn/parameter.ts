@@ -2,14 +2,14 @@
 import { describe } from "../guard.js";
 import { keep, runScoped } from "../memory/scope.js";
 import { requireTensor } from "../read.js";
-import { handleOf, Tensor } from "../tensor.js";
+import { handleOf, MAKER, Tensor } from "../tensor.js";
 
 /** A tensor that registers itself with the module whose field holds it. No scope frees it. */
 export class Parameter extends Tensor {
   /** It shares the memory of `data`, unless that is weak and has to be made strong. */
   constructor(data: Tensor) {
     requireTensor("Parameter", data);
-    super(handleOf(runScoped("Parameter", () => keep(data.to(data.dtype).get("...")))));
+    super(handleOf(runScoped("Parameter", () => keep(data.to(data.dtype).get("...")))), MAKER);
   }
 }
 

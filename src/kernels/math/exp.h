@@ -27,9 +27,10 @@ struct ExpReduction {
   Vec<T> tail;
 };
 
-template <class T>
+/// `kOffset` is added to `rounded`, at no cost.
+template <class T, int kOffset = 0>
 HWY_INLINE ExpReduction<T> reduce_exp(Vec<T> x) {
-  const Vec<T> rounder = constant<kRounder<T>>();
+  const Vec<T> rounder = constant<kRounder<T> + kOffset>();
   const Vec<T> rounded = x * constant<std::numbers::log2e_v<T>>() + rounder;
   const Vec<T> n = rounded - rounder;
   return {rounded, x - n * constant<kLn2Parts<T>[0]>(), n * constant<kLn2Parts<T>[1]>()};

@@ -6,9 +6,12 @@ const library = {
   // It stores a bool in four bytes.
   upload: ({ dtype, shape, data }) =>
     jax.numpy.array(dtype === "bool" ? Int32Array.from(data) : data, { dtype, shape }),
-  // Every case runs both eagerly and under jit. Ops consume their arguments, hence `ref`.
-  bind: (fn, inputs) =>
-    [fn, jax.jit(fn)].map((variant) => () => variant(...inputs.map((x) => x.ref))),
+  // A case runs both eagerly and under jit, unless it has no inputs: jit would then compute the
+  // result only once. Ops consume their arguments, hence `ref`.
+  bind(fn, inputs) {
+    const variants = inputs.length > 0 ? [fn, jax.jit(fn)] : [fn];
+    return variants.map((variant) => () => variant(...inputs.map((x) => x.ref)));
+  },
   // Arrays are lazy, and blockUntilReady alone leaves views and constants uncomputed. This is what
   // `data()` does, less its copy out of the wasm heap.
   finish(x) {
