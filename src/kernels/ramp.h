@@ -1,4 +1,4 @@
-// Evenly spaced values. These write whole vectors, so `out` must be padded.
+// Evenly spaced values. These write whole steps, so `out` must be padded.
 #pragma once
 
 #include <cstddef>
