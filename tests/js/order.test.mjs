@@ -23,7 +23,7 @@ const compare = (a, b) => isNan(a) - isNan(b) || (a > b) - (a < b);
 
 for (const dtype of ["float16", "float32", "float64", "int8", "uint32", "int64"]) {
   test(`sort, topk and median of ${dtype}`, () => {
-    for (const length of [1, 7, 20, 21, 64, 97, 700, 4096, 9001]) {
+    for (const length of [1, 7, 20, 21, 33, 64, 97, 129, 700, 2048, 4096, 9001]) {
       for (const [spread, next] of Object.entries(spreads)) {
         tl.scope(() => {
           const x = tl.tensor(Float64Array.from({ length }, (_, i) => next(i))).to(tl[dtype]);
@@ -34,7 +34,7 @@ for (const dtype of ["float16", "float32", "float64", "int8", "uint32", "int64"]
           assertTensor(x.argsort(), rising, options);
           assertTensor(x.msort(), x.get(rising), options);
           assertTensor(x.sort({ descending: true }).values, x.get(falling), options);
-          for (const k of [1, Math.ceil(length / 150), Math.ceil(length / 9), length - 1]) {
+          for (const k of [1, Math.min(10, length), Math.ceil(length / 150), Math.ceil(length / 9), length - 1]) {
             assertTensor(x.topk(k).indices, falling.slice(0, k), options);
             assertTensor(x.topk(k, { largest: false }).indices, rising.slice(0, k), options);
           }

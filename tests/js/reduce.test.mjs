@@ -191,11 +191,51 @@ test("dtype casts the input, and a target may overlap it", () => {
 });
 
 test("running sums and variances down columns cross their strips", () => {
-  for (const columns of [2, 3, 2048, 2049, 4097]) {
+  for (const columns of [2, 3, 4, 5, 1024, 1025, 1027, 4097]) {
     const steps = tl.arange(columns).to(tl.float32);
     const counts = tl.arange(1, 8).to(tl.float32).unsqueeze(1);
     const x = counts.mul(steps);
     assertTensor(x.cumsum(0), counts.mul(counts.add(1)).div(2).mul(steps));
     assertTensor(x.var(0, { correction: 0 }), steps.square().mul(4), { ulps: 4 });
+  }
+});
+
+test("running sums down columns keep infinities, NaN and the sign of zero", () => {
+  const columns = [-0, 1, 1, 1, 3e38];
+  const x = tl.tensor(columns).repeat(20, 1);
+  x.set([2, "1:4"], [Infinity, Infinity, Number.NaN]);
+  x.set([9, 2], -Infinity);
+  const sums = x.cumsum(0);
+  assertTensor(sums.get(8), [-0, Infinity, Infinity, Number.NaN, Infinity]);
+  assertTensor(sums.get(-1), [-0, Infinity, Number.NaN, Number.NaN, Infinity]);
+});
+
+test("one odd element is found at any place in a long row", () => {
+  for (const length of [32, 47, 128, 129, 200]) {
+    const odd = tl.eye(length, length, { dtype: "bool" });
+    const each = (value) => Array(length).fill(value);
+    // The rows have gaps, whose elements must not count.
+    const inRows = (x, gap) => tl.nn.functional.pad(x, [0, 70], "constant", gap).get(":", `:${length}`);
+    assertTensor(inRows(odd, 0).any(1), each(true));
+    assertTensor(inRows(odd.logicalNot(), 1).all(1), each(false));
+    assertTensor(inRows(tl.zerosLike(odd), 1).any(1), each(false));
+    assertTensor(inRows(tl.onesLike(odd), 0).all(1), each(true));
+    assertTensor(inRows(odd, 1).countNonzero(1), each(1));
+    for (const dtype of ["float32", "float64"]) {
+      const rows = (one, others) => inRows(tl.full(odd.shape, others, { dtype }).maskedFill(odd, one), 9);
+      assertTensor(rows(2, 1).amax(1), each(2));
+      assertTensor(rows(Number.NaN, 1).amin(1), each(Number.NaN));
+      assertTensor(rows(Infinity, -Infinity).amax(1), each(Infinity));
+    }
+  }
+});
+
+test("sums of large int32 values are exact", () => {
+  const random = new Random("int32");
+  for (const next of [() => random.uint32() | 0, () => 2 ** 31 - 1, () => -(2 ** 31), () => -1]) {
+    for (const length of [33, 32_768, 100_003]) {
+      const values = Int32Array.from({ length }, next);
+      assert.equal(tl.tensor(values).sum().item(), BigInt(total(values)));
+    }
   }
 });
