@@ -12,9 +12,13 @@ set(glue_options -Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mno-bu
 target_compile_options(core PRIVATE ${glue_options})
 target_compile_options(tensorlane PRIVATE ${glue_options})
 set(src ${PROJECT_SOURCE_DIR}/src)
+set(kernel_options -O2 -funroll-loops -mbulk-memory-opt)
 file(GLOB_RECURSE kernel_sources ${src}/kernels/*.cc)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
-                            PROPERTIES COMPILE_OPTIONS "-O2;-funroll-loops;-mbulk-memory-opt")
+                            PROPERTIES COMPILE_OPTIONS "${kernel_options};-mllvm=-unroll-runtime=false")
+# V8 unrolls vector loops well enough by itself, but not these scalar ones.
+set_source_files_properties(${src}/kernels/gather.cc TARGET_DIRECTORY tensorlane
+                            PROPERTIES COMPILE_OPTIONS "${kernel_options}")
 file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/exec/tile_*.cc ${src}/exec/*_pass.cc
      ${src}/ops/elementwise.cc)
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -O2)

@@ -8,6 +8,7 @@
 #include "base/checked.h"
 #include "exec/parallel.h"
 #include "kernels/find.h"
+#include "kernels/select.h"
 #include "types/element.h"
 
 namespace tensorlane {
@@ -36,6 +37,11 @@ class Lines {
     if (direction == Direction::kDescending) complement(keys, count);
   }
 
+  /// As that, but it may write a step too far.
+  void encode_padded(Key* keys, const Key* values, size_t count, Direction direction) const {
+    encode(keys, values, round_up(count, kernels::kStepBytes / sizeof(Key)), direction);
+  }
+
   void decode(Key* keys, size_t count, Direction direction) const {
     if (direction == Direction::kDescending) complement(keys, count);
     apply(kernels::key_decoder(dtype_), keys, keys, count);
@@ -47,11 +53,11 @@ class Lines {
   void run(size_t room, bool has_positions, const Work& work) const {
     const size_t tasks = divide_rounding_up(count_, per_task_);
     room += kernels::kStepBytes;
-    const Dims shape = {static_cast<int64_t>(tasks), static_cast<int64_t>(room)};
-    const Tensor keys = Tensor::allocate(shape, {dtype_of<Key>()});
-    const Tensor positions = has_positions ? Tensor::allocate(shape, {DType::kInt32}) : Tensor();
-    const Items<Key> scratch = {keys.mutable_data_as<Key>(),
-                                has_positions ? positions.mutable_data_as<int32_t>() : nullptr};
+    const size_t item_bytes = sizeof(Key) + (has_positions ? sizeof(int32_t) : 0);
+    const Storage storage(static_cast<int64_t>(uint64_t{tasks} * room * item_bytes));
+    auto* const keys = reinterpret_cast<Key*>(storage.data());
+    const Items<Key> scratch = {
+        keys, has_positions ? reinterpret_cast<int32_t*>(keys + tasks * room) : nullptr};
     parallel_for(tasks, [&](size_t task) {
       work(task * per_task_, std::min(count_, (task + 1) * per_task_), scratch.from(task * room));
     });
@@ -108,10 +114,10 @@ template <class Key>
 class Shortlist {
  public:
   static size_t capacity_for(size_t wanted, size_t length) {
-    return std::min(length, std::max<size_t>(2 * wanted, 32));
+    return std::min(length, std::max(2 * wanted, kernels::kMostCandidates));
   }
 
-  static constexpr size_t kBlock = 2048;
+  static constexpr size_t kBlock = 1024;
 
   /// `scratch` has room for twice the capacity, and a block.
   Shortlist(const Lines<Key>& lines, size_t wanted, Direction direction, Items<Key> scratch)
@@ -130,7 +136,7 @@ class Shortlist {
 
   /// Starts with the line's first elements, and returns how many.
   size_t start_with(const Key* line) {
-    lines_.encode(best_.keys, line, capacity_, direction_);
+    lines_.encode_padded(best_.keys, line, capacity_, direction_);
     kernels::count_up(best_.positions, capacity_);
     room_ = 0;
     keep_best();
@@ -141,29 +147,28 @@ class Shortlist {
 
   /// Parts of a line must be offered from left to right.
   void offer(const Key* line, size_t start, size_t end) {
+    Key* const block = best_.keys + 2 * capacity_;
     for (; start < end; start += kBlock) {
       const size_t count = std::min(kBlock, end - start);
-      lines_.encode(block(), line + start, count, direction_);
-      offer_block(start, count);
+      lines_.encode_padded(block, line + start, count, direction_);
+      for (size_t done = 0;; keep_best()) {
+        done +=
+            kernels::append_below(next_, room_, block + done, count - done, limit_, start + done);
+        if (done == count) break;
+      }
     }
   }
 
-  /// Whether a line suits `try_whole`.
-  static bool is_few_of_one_block(size_t wanted, size_t length) {
-    return length >= 2 * kernels::kKeyColumns && length <= kBlock &&
-           3 * wanted <= 2 * kernels::kKeyColumns;
-  }
-
-  /// Starts with a whole line. The best of each of its columns give a limit that few others pass.
-  bool try_whole(const Key* line) {
-    lines_.encode(block(), line, lines_.length, direction_);
-    kernels::column_minima(best_.keys, block(), lines_.length);
-    const Key bound =
-        kernels::select_key(best_.keys, best_.keys + capacity_, kernels::kKeyColumns, wanted_ - 1);
-    if (bound == std::numeric_limits<Key>::max()) return false;
-    start_below(bound + 1);
-    offer_block(0, lines_.length);
-    return true;
+  /// For a few of many floats: finds the whole line's candidates without encoding it.
+  bool try_candidates(const float* line) {
+    if constexpr (sizeof(Key) == sizeof(float)) {
+      const size_t found = kernels::find_candidates(best_, line, lines_.length, wanted_,
+                                                    direction_ == Direction::kDescending);
+      lines_.encode_padded(best_.keys, best_.keys, found, direction_);
+      room_ = capacity_ - found;
+      return found != 0;
+    }
+    return false;
   }
 
   void finish(int32_t* positions) {
@@ -172,16 +177,6 @@ class Shortlist {
   }
 
  private:
-  Key* block() const { return best_.keys + 2 * capacity_; }
-
-  void offer_block(size_t start, size_t count) {
-    for (size_t done = 0;; keep_best()) {
-      done +=
-          kernels::append_below(next_, room_, block() + done, count - done, limit_, start + done);
-      if (done == count) return;
-    }
-  }
-
   void keep_best() {
     kernels::sort_items(best_, best_.from(capacity_), capacity_ - room_);
     next_ = best_.from(wanted_);
@@ -211,6 +206,8 @@ void first_as(const Tensor& input, size_t wanted, Direction direction, int32_t* 
       kernels::fold_kernel(ascends ? kernels::Fold::kMin : kernels::Fold::kMax, input.dtype());
   const size_t chunks =
       fold.source == input.dtype() && length / chunk > wanted ? length / chunk : 0;
+  const bool is_few_floats = input.dtype() == DType::kFloat32 && wanted <= kernels::kMostWanted &&
+                             length >= kernels::kMostCandidates;
   // A NaN hides its chunk's minimum.
   const bool nan_hides = ascends && kind(input.dtype()) == Kind::kFloat;
   constexpr auto kNan = std::bit_cast<Key>(std::numeric_limits<FloatOf<Key>>::quiet_NaN());
@@ -221,7 +218,7 @@ void first_as(const Tensor& input, size_t wanted, Direction direction, int32_t* 
     Shortlist<Key> shortlist(lines, wanted, direction, scratch.from(2 * chunks));
     for (size_t line = first; line < end; ++line) {
       const Key* const values = lines.values(line);
-      if (Shortlist<Key>::is_few_of_one_block(wanted, length) && shortlist.try_whole(values)) {
+      if (is_few_floats && shortlist.try_candidates(reinterpret_cast<const float*>(values))) {
         shortlist.finish(out + line * wanted);
         continue;
       }
@@ -261,7 +258,7 @@ void median_as(const Tensor& input, uint32_t* out) {
       if (is_float)
         kernels::fold_kernel(kernels::Fold::kMax, input.dtype())
             .along(reinterpret_cast<std::byte*>(&largest), values);
-      lines.encode(scratch.keys, lines.values(line), length, Direction::kAscending);
+      lines.encode_padded(scratch.keys, lines.values(line), length, Direction::kAscending);
       const size_t rank = std::isnan(largest) ? length - 1 : (length - 1) / 2;
       const Key key = kernels::select_key(scratch.keys, scratch.keys + length, length, rank);
       kernels::find_along(out + line,
@@ -269,6 +266,17 @@ void median_as(const Tensor& input, uint32_t* out) {
                           reinterpret_cast<const std::byte*>(&key), dtype_of<Key>());
     }
   });
+}
+
+template <class Key>
+void take_as(const Tensor& input, const Tensor& positions, Key* out) {
+  const Lines<Key> lines(input);
+  const auto count = static_cast<size_t>(positions.shape().back());
+  const auto* next = positions.data_as<int32_t>();
+  const int32_t* const end = next + positions.numel();
+  for (size_t line = 0; next != end; ++line) {
+    for (size_t i = 0; i < count; ++i) *out++ = lines.values(line)[*next++];
+  }
 }
 
 bool is_wide(const Tensor& tensor) { return itemsize(tensor.dtype()) == 8; }
@@ -297,6 +305,13 @@ Tensor median_in_lines(const Tensor& lines) {
   (is_wide(lines) ? median_as<int64_t> : median_as<int32_t>)(lines,
                                                              positions.mutable_data_as<uint32_t>());
   return positions;
+}
+
+Tensor take_from_lines(const Tensor& lines, const Tensor& positions) {
+  Tensor values = Tensor::allocate(positions.shape(), {lines.dtype()});
+  is_wide(lines) ? take_as(lines, positions, values.mutable_data_as<int64_t>())
+                 : take_as(lines, positions, values.mutable_data_as<int32_t>());
+  return values;
 }
 
 Tensor search_lines(const Tensor& sorted, const Tensor& values, bool after_equals) {

@@ -19,6 +19,9 @@ Tensor first_in_lines(const Tensor& lines, int64_t count, Direction direction);
 /// The first position of each line's lower median, or of a NaN, along a last dim of size 1.
 Tensor median_in_lines(const Tensor& lines);
 
+/// The elements at positions that one of those has found.
+Tensor take_from_lines(const Tensor& lines, const Tensor& positions);
+
 /// Where each value belongs in its sorted line, or in the only one. Both have the same dtype.
 Tensor search_lines(const Tensor& sorted, const Tensor& values, bool after_equals);
 

@@ -12,14 +12,16 @@
 namespace tensorlane::kernels {
 
 /// `splat(kValue)` for use in hot loops. V8 rebuilds a literal vector with three instructions
-/// wherever it is used; a volatile load keeps it in memory, where it costs one.
+/// wherever it is used. One that no compiler can see through stays in a register, or costs one
+/// load.
 template <auto kValue>
 HWY_INLINE Vec<decltype(kValue)> constant() {
 #if HWY_TARGET == HWY_WASM
   using T = decltype(kValue);
   typedef T Lanes __attribute__((vector_size(kVectorBytes)));
   static constexpr Lanes kSplat = kValue - Lanes{};  // Adding zero would lose the sign of -0.0.
-  const Lanes lanes = *static_cast<const volatile Lanes*>(&kSplat);
+  Lanes lanes;
+  asm("local.get %1\n v128.load 0\n local.set %0" : "=r"(lanes) : "r"(&kSplat));
   return Vec<T>{reinterpret_cast<decltype(Vec<T>::raw)>(lanes)};
 #else
   return splat(kValue);

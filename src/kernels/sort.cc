@@ -10,11 +10,9 @@
 
 #include "kernels/bytes.h"
 #include "kernels/convert.h"
-#include "kernels/fold.h"
-#include "kernels/functors/selection.h"
 #include "kernels/intrinsics.h"
 #include "kernels/sort_network.h"
-#include "types/element.h"
+#include "kernels/spread.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -73,37 +71,6 @@ void sort_by_rank(Items<Key> items, Items<Key> spare, size_t count) {
   }
   copy_items(items, spare, count);
 }
-
-/// The bits in which some keys differ, once the lowest is subtracted from them.
-template <class Key>
-struct Spread {
-  using Bits = std::make_unsigned_t<Key>;
-
-  HWY_NOINLINE Spread(const Key* keys, size_t count) {
-    const Rows row = {reinterpret_cast<const std::byte*>(keys), 0, 1, count};
-    Bits highest = 0;
-    fold_kernel(Fold::kMin, dtype_of<Key>()).along(reinterpret_cast<std::byte*>(&lowest), row);
-    fold_kernel(Fold::kMax, dtype_of<Key>()).along(reinterpret_cast<std::byte*>(&highest), row);
-    top = std::bit_width(static_cast<Bits>(highest - lowest));
-
-    // There are more keys than lanes, so the last vector can step back.
-    Vec<Key> differing = hn::Xor(load(keys + count - kLanes<Key>), splat(keys[0]));
-    for (size_t i = 0; i + kLanes<Key> <= count; i += kLanes<Key>) {
-      differing = hn::Or(differing, hn::Xor(load(keys + i), splat(keys[0])));
-    }
-    Bits lanes[kLanes<Key>];
-    store(as<Bits>(differing), lanes);
-    for (const Bits lane : lanes) bottom = std::min(bottom, std::countr_zero(lane));
-  }
-
-  Bits from(Key key, int shift) const {
-    return static_cast<Bits>(static_cast<Bits>(key) - lowest) >> shift;
-  }
-
-  Bits lowest = 0;
-  int top;
-  int bottom = std::numeric_limits<Bits>::digits;
-};
 
 /// Sorts by the highest bits that differ, and returns the lowest of those. A word holds as many of
 /// them as fit above the item's index, which also keeps equal ones in order.
@@ -267,80 +234,7 @@ void sort_items(Items<Key> items, Items<Key> spare, size_t count) {
   }
 }
 
-template <class Key>
-size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count, Key bound,
-                    size_t first) {
-  constexpr size_t kStep = kStepBytes / sizeof(Key);
-  const Vec<Key> bounds = splat(bound);
-  for (size_t done = 0; done < count; done += kStep) {
-    Vec<Key> any = hn::Zero(Tag<Key>());
-    for (size_t i = 0; i < kStep; i += kLanes<Key>) {
-      any = hn::Or(any, hn::VecFromMask(Tag<Key>(), less(load(keys + done + i), bounds)));
-    }
-    if (!any_bit_set(any)) continue;
-    uint64_t below = 0;
-    for (size_t i = 0; i < kStep; i += kLanes<Key>) {
-      below |= hn::BitsFromMask(Tag<Key>(), less(load(keys + done + i), bounds)) << i;
-    }
-    for (; below != 0; below &= below - 1, --room) {
-      const size_t at = done + std::countr_zero(below);
-      if (at >= count || room == 0) return std::min(at, count);
-      *out.keys++ = keys[at];
-      *out.positions++ = static_cast<int32_t>(first + at);
-    }
-  }
-  return count;
-}
-
-template <class Key>
-void column_minima(Key* minima, const Key* keys, size_t count) {
-  std::array<Vec<Key>, kKeyColumns / kLanes<Key>> least;
-  for (size_t i = 0; i < least.size(); ++i) least[i] = load(keys + i * kLanes<Key>);
-  HWY_UNROLL(1)
-  for (size_t first = kKeyColumns; first + kKeyColumns <= count; first += kKeyColumns) {
-    for (size_t i = 0; i < least.size(); ++i) {
-      least[i] = functors::Minimum()(least[i], load(keys + first + i * kLanes<Key>));
-    }
-  }
-  for (size_t i = 0; i < least.size(); ++i) store(least[i], minima + i * kLanes<Key>);
-}
-
-template <class Key>
-Key select_key(const Key* keys, Key* spare, size_t count, size_t rank) {
-  // Each round keeps only the keys that share the wanted one's highest digit.
-  constexpr size_t kWorthSorting = 128;
-  while (count > kWorthSorting) {
-    const Spread<Key> spread(keys, count);
-    if (spread.top == 0) return keys[0];
-    const int bits =
-        std::min({spread.top, kMaxDigitBits, static_cast<int>(std::bit_width(count)) - 1});
-    const int shift = spread.top - bits;
-    uint32_t counts[1 << kMaxDigitBits];
-    std::fill_n(counts, 1 << bits, 0);
-    for (size_t i = 0; i < count; ++i) ++counts[spread.from(keys[i], shift)];
-    size_t digit = 0;
-    while (rank >= counts[digit]) rank -= counts[digit++];
-    size_t kept = 0;
-    for (size_t i = 0; i < count; ++i) {
-      spare[kept] = keys[i];
-      kept += spread.from(spare[kept], shift) == digit ? 1 : 0;
-    }
-    keys = spare;
-    count = kept;
-  }
-  Key few[2][kWorthSorting + kStepBytes / sizeof(Key)];
-  copy_items<Key>({few[0], nullptr}, {const_cast<Key*>(keys), nullptr}, count);
-  sort_items<Key>({few[0], nullptr}, {few[1], nullptr}, count);
-  return few[0][rank];
-}
-
-#define TENSORLANE_ORDERING(Key)                                                       \
-  template void sort_items(Items<Key>, Items<Key>, size_t);                            \
-  template size_t append_below(Items<Key>&, size_t&, const Key*, size_t, Key, size_t); \
-  template void column_minima(Key*, const Key*, size_t);                               \
-  template Key select_key(const Key*, Key*, size_t, size_t)
-
-TENSORLANE_ORDERING(int32_t);
-TENSORLANE_ORDERING(int64_t);
+template void sort_items(Items<int32_t>, Items<int32_t>, size_t);
+template void sort_items(Items<int64_t>, Items<int64_t>, size_t);
 
 }  // namespace tensorlane::kernels

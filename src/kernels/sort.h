@@ -44,21 +44,4 @@ void count_up(int32_t* positions, size_t count);
 template <class Key>
 void sort_items(Items<Key> items, Items<Key> spare, size_t count);
 
-/// Appends the keys below `bound` to `out`, with their positions counted from `first`, while
-/// there is `room`. Returns how many keys it has looked at, and lowers `room`.
-template <class Key>
-size_t append_below(Items<Key>& out, size_t& room, const Key* keys, size_t count, Key bound,
-                    size_t first);
-
-inline constexpr size_t kKeyColumns = 16;
-
-/// The least key in each column, with the keys laid out in rows of `kKeyColumns`. It needs at least
-/// one row, and ignores an incomplete one.
-template <class Key>
-void column_minima(Key* minima, const Key* keys, size_t count);
-
-/// The key that would be at `rank` if they were sorted. `spare` has room for as many.
-template <class Key>
-Key select_key(const Key* keys, Key* spare, size_t count, size_t rank);
-
 }  // namespace tensorlane::kernels

@@ -6,7 +6,6 @@
 #include "exec/copy.h"
 #include "exec/order_pass.h"
 #include "ops/creation.h"
-#include "ops/gather.h"
 #include "ops/views.h"
 #include "schema/typing.h"
 #include "shape/symbols.h"
@@ -36,9 +35,9 @@ class Along {
   }
 
   /// The elements at these positions in the lines.
-  ValuesAndIndices picked(const Tensor& positions) const {
-    const Tensor indices = restored(positions, default_int());
-    return {contiguous_as(gather(input_, dim_, indices), input_.dtype()), indices};
+  ValuesAndIndices picked(const Tensor& lines, const Tensor& positions) const {
+    return {restored(take_from_lines(lines, positions), input_.dtype()),
+            restored(positions, default_int())};
   }
 
   /// The results, of this length, where there is nothing to compute.
@@ -96,7 +95,8 @@ ValuesAndIndices topk(const Tensor& input, int64_t count, int64_t dim, bool larg
     range_error({"k must be 0 to ", along.length(), ", got ", count});
   if (!input.has_data() || count == 0) return along.unfilled(count);
   if (count == along.length()) return sort(input, dim, largest);
-  return along.picked(first_in_lines(along.lines(), count, direction_of(largest)));
+  const Tensor lines = along.lines();
+  return along.picked(lines, first_in_lines(lines, count, direction_of(largest)));
 }
 
 Tensor median(const Tensor& input) {
@@ -109,8 +109,9 @@ ValuesAndIndices median(const Tensor& input, int64_t dim, bool keepdim) {
   const Along along(input, dim, Bools::kTakesBool);
   if (along.length() == 0)
     range_error({"an empty dim has no median, and the shape is ", input.shape()});
+  const Tensor lines = input.has_data() ? along.lines() : Tensor();
   ValuesAndIndices kept =
-      input.has_data() ? along.picked(median_in_lines(along.lines())) : along.unfilled(1);
+      input.has_data() ? along.picked(lines, median_in_lines(lines)) : along.unfilled(1);
   if (keepdim) return kept;
   return {squeeze(kept.values, Dims{dim}), squeeze(kept.indices, Dims{dim})};
 }

@@ -158,7 +158,10 @@ test("a wrong target is refused and left as it was", () => {
 
 test("long rows with gaps are written exactly, in place or not", () => {
   for (const columns of [17, 130, 1025]) {
-    const frame = tl.arange(9 * (columns + 2)).reshape(9, -1).to(tl.float32);
+    const frame = tl
+      .arange(9 * (columns + 2))
+      .reshape(9, -1)
+      .to(tl.float32);
     const inner = frame.get("1:-1", "1:-1");
     const column = tl.arange(7).to(tl.float32).unsqueeze(1);
     const expected = inner.contiguous().add(column.expand(inner.shape).contiguous());

@@ -34,7 +34,13 @@ for (const dtype of ["float16", "float32", "float64", "int8", "uint32", "int64"]
           assertTensor(x.argsort(), rising, options);
           assertTensor(x.msort(), x.get(rising), options);
           assertTensor(x.sort({ descending: true }).values, x.get(falling), options);
-          for (const k of [1, Math.min(10, length), Math.ceil(length / 150), Math.ceil(length / 9), length - 1]) {
+          for (const k of [
+            1,
+            Math.min(10, length),
+            Math.ceil(length / 150),
+            Math.ceil(length / 9),
+            length - 1,
+          ]) {
             assertTensor(x.topk(k).indices, falling.slice(0, k), options);
             assertTensor(x.topk(k, { largest: false }).indices, rising.slice(0, k), options);
           }

@@ -215,14 +215,16 @@ test("one odd element is found at any place in a long row", () => {
     const odd = tl.eye(length, length, { dtype: "bool" });
     const each = (value) => Array(length).fill(value);
     // The rows have gaps, whose elements must not count.
-    const inRows = (x, gap) => tl.nn.functional.pad(x, [0, 70], "constant", gap).get(":", `:${length}`);
+    const inRows = (x, gap) =>
+      tl.nn.functional.pad(x, [0, 70], "constant", gap).get(":", `:${length}`);
     assertTensor(inRows(odd, 0).any(1), each(true));
     assertTensor(inRows(odd.logicalNot(), 1).all(1), each(false));
     assertTensor(inRows(tl.zerosLike(odd), 1).any(1), each(false));
     assertTensor(inRows(tl.onesLike(odd), 0).all(1), each(true));
     assertTensor(inRows(odd, 1).countNonzero(1), each(1));
     for (const dtype of ["float32", "float64"]) {
-      const rows = (one, others) => inRows(tl.full(odd.shape, others, { dtype }).maskedFill(odd, one), 9);
+      const rows = (one, others) =>
+        inRows(tl.full(odd.shape, others, { dtype }).maskedFill(odd, one), 9);
       assertTensor(rows(2, 1).amax(1), each(2));
       assertTensor(rows(Number.NaN, 1).amin(1), each(Number.NaN));
       assertTensor(rows(Infinity, -Infinity).amax(1), each(Infinity));
