@@ -1,6 +1,7 @@
 #include "exec/copy.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/checked.h"
 #include "exec/codec.h"
@@ -47,11 +48,18 @@ void fill_span(const Tensor& target, const Scalar& scalar) {
   value.assign(scalar, target.dtype());
   const auto count = static_cast<size_t>(target.numel());
   const size_t size = itemsize(target.dtype());
+  // The runtime has wider stores than wasm, but a call of it pays only for a long span.
+  constexpr size_t kWorthMemsetBytes = 2048;
+  const bool clears = count * size >= kWorthMemsetBytes && value.is_same({});
   const kernels::TargetPlane span = {target.mutable_data(), 0, static_cast<ptrdiff_t>(size)};
   parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
     const size_t first = task * kTaskElements;
-    kernels::copy_plane(span.from(0, first), {value.bytes, 0, 0}, 1,
-                        std::min(kTaskElements, count - first), size);
+    const size_t some = std::min(kTaskElements, count - first);
+    if (clears) {
+      std::memset(span.at(0, first), 0, some * size);
+    } else {
+      kernels::copy_plane(span.from(0, first), {value.bytes, 0, 0}, 1, some, size);
+    }
   });
 }
 

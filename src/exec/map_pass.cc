@@ -15,8 +15,9 @@ constexpr size_t kStripBytes = 64;
 constexpr size_t kMaxStripRows = 32;
 // A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
 constexpr size_t kChannelTileBytes = size_t{16} << 10;
-// The bytes of all operands in one row, from which on a call of a kernel costs less than a copy.
-constexpr size_t kWorthOwnCallBytes = 512;
+// From this many bytes a row on, copying rows together costs more than running each by itself.
+constexpr size_t kMostJoinedForOneKernel = 448;
+constexpr size_t kMostJoinedForProgram = 2560;
 
 /// Finds an operand whose elements lie closer along some outer loop than along the innermost one,
 /// and makes that loop the second. Returns the operand's itemsize, or 0 if there is none.
@@ -37,8 +38,8 @@ size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operan
 
 /// For rows that need no buffer.
 TileShape span_tile(size_t rows, size_t columns) {
-  return {std::clamp<size_t>(kTaskElements / columns, 1, rows), std::min(columns, kTaskElements),
-          false};
+  if (uint64_t{rows} * columns <= kTaskElements) return {rows, columns, false};
+  return {std::clamp<size_t>(kPartElements / columns, 1, rows), std::min(columns, kPartElements), false};
 }
 
 TileShape choose_tile(const Program& program, LoopNest& loops) {
@@ -50,12 +51,12 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
   // The bytes per element that need buffers, if rows are joined and if they run one by one.
   size_t flat_bytes = 0;
   size_t strided_bytes = 0;
-  bool needs_joining = false;
+  size_t joined_bytes = 0;
   for (size_t i = 0; i < operands.size(); ++i) {
     const ptrdiff_t stride = loops[0].strides[i];
     const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
     const ptrdiff_t row_stride = loops[1].strides[i];
-    needs_joining |= row_stride != 0 && row_stride != stride * static_cast<int64_t>(columns);
+    if (row_stride != 0 && row_stride != stride * static_cast<int64_t>(columns)) joined_bytes += operands[i].itemsize;
     flat_bytes += operands[i].itemsize;
     strided_bytes += is_span ? 0 : operands[i].itemsize;
   }
@@ -72,8 +73,8 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
   }
   // Joining rows takes a copy of each operand that has gaps, or one value per row.
-  const bool runs_by_rows = program.is_one_kernel() && strided_bytes == 0 && needs_joining &&
-                            columns * flat_bytes >= kWorthOwnCallBytes;
+  const size_t most_joined = program.is_one_kernel() ? kMostJoinedForOneKernel : kMostJoinedForProgram;
+  const bool runs_by_rows = strided_bytes == 0 && uint64_t{columns} * joined_bytes >= most_joined;
   if (rows > 1 && columns * 2 <= block && !runs_by_rows) {
     // Whole steps of every kernel, where that many rows fit.
     const size_t fitting = block / columns;
@@ -122,13 +123,13 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
 void run_kernel(const kernels::Kernel& kernel, std::byte* out, const kernels::Source* sources,
                 size_t count) {
   if (count <= kTaskElements) return kernel.run(out, sources, count);
-  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
-    const size_t first = task * kTaskElements;
+  parallel_for(divide_rounding_up(count, kPartElements), [&](size_t task) {
+    const size_t first = task * kPartElements;
     kernels::Source parts[kMaxArity];
     for (size_t i = 0; i < kernel.arity; ++i) {
       parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
     }
-    kernel.run(out + first * kernel.out_itemsize, parts, std::min(kTaskElements, count - first));
+    kernel.run(out + first * kernel.out_itemsize, parts, std::min(kPartElements, count - first));
   });
 }
 

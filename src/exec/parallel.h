@@ -8,6 +8,9 @@ namespace tensorlane {
 /// How many elements of simple arithmetic make a task.
 inline constexpr size_t kTaskElements = size_t{1} << 16;
 
+/// Elementwise work that is more than one task is cut finer, so that the threads finish together.
+inline constexpr size_t kPartElements = kTaskElements / 2;
+
 /// A borrowed function of a task's index.
 struct Task {
   void (*run)(const void* function, size_t index);

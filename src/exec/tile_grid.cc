@@ -24,7 +24,8 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile)
   step_by(loops[0], tile.columns, operand_count);
   step_by(loops[1], tile.rows, operand_count);
   tiles_ = count_iterations(loops);
-  if (tiles_ > 1) tiles_per_task_ = divide_rounding_up(kTaskElements, tile.rows * tile.columns);
+  const size_t area = tile.rows * tile.columns;
+  tiles_per_task_ = uint64_t{tiles_} * area <= kTaskElements ? tiles_ : std::max<size_t>(kPartElements / area, 1);
 }
 
 }  // namespace tensorlane

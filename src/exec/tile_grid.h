@@ -73,7 +73,7 @@ class TileGrid {
   const LoopNest& loops_;
   TileShape tile_;
   size_t tiles_;
-  size_t tiles_per_task_ = 1;
+  size_t tiles_per_task_;
 };
 
 }  // namespace tensorlane

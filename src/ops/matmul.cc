@@ -123,7 +123,8 @@ Tensor dot(const Tensor& a, const Tensor& b, const Destination& destination) {
 
 Tensor outer(const Tensor& a, const Tensor& b, const Destination& destination) {
   require_vectors(a, b);
-  return mul(unsqueeze(a, 1), b, {.destination = destination});
+  // The kernel is quickest when its second operand is the one that is constant along a row.
+  return mul(b, unsqueeze(a, 1), {.destination = destination});
 }
 
 }  // namespace tensorlane

@@ -11,7 +11,19 @@ const FAR_BEHIND = 3;
 /** By library, a function that sends its worker a message and resolves with the answer. */
 const workers = new Map();
 
-const ask = (library, ...message) => workers.get(library)(message);
+/** These libraries' idle threads spin for a while, and would take a core from the next entrant. */
+const SPINNING = ["onnx", "tfjs"];
+const SPIN_MS = 60;
+let isThreaded = false;
+let lastAsked;
+
+async function ask(library, ...message) {
+  const wasSpinning = isThreaded && library !== lastAsked && SPINNING.includes(lastAsked);
+  if (wasSpinning && message[0] === "time") await new Promise((resolve) => setTimeout(resolve, SPIN_MS));
+  if (message[0] === "time" || message[0] === "compute") lastAsked = library;
+  return workers.get(library)(message);
+}
+
 const libraries = () => [...workers.keys()].filter((library) => library !== LIMIT);
 
 const median = (times) => times.toSorted((a, b) => a - b)[(times.length - 1) >> 1];
@@ -48,10 +60,11 @@ async function enterLimit({ streams, depth, inputs }, { count, bytes }) {
 
 /** Runs ever larger batches until the JIT has had its time, and settles on a batch size. */
 async function warmUp(entrant, { warmUpMs, batchMs }) {
-  const end = performance.now() + warmUpMs;
+  let end;
   entrant.count = 1;
   do {
     const { time } = await ask(entrant.library, "time", entrant.variant, entrant.count);
+    end ??= performance.now() - time + warmUpMs;
     entrant.count = Math.min(entrant.count * 10, Math.ceil(batchMs / time));
   } while (performance.now() < end);
 }
@@ -74,6 +87,7 @@ async function race(entrants, effort) {
 
 /** `startWorker()` gives a function that asks the new worker something. */
 export async function loadLibraries(names, threads, startWorker) {
+  isThreaded = threads > 1;
   for (const library of [...names, LIMIT]) {
     const send = startWorker();
     workers.set(library, async (message) => {

@@ -1,7 +1,8 @@
 // Builds an ONNX model in memory from a case's graph function.
-import { onnx } from "onnx-proto";
+import proto from "onnx-proto";
 import { typedArrayOf } from "../inputs.mjs";
 
+const { onnx } = proto;
 const { AttributeType } = onnx.AttributeProto;
 
 function elementType(dtype) {

@@ -17,8 +17,12 @@ export default async function load(threads) {
   const isThreaded = threads > 1 && !globalThis.process;
   if (!globalThis.process) setWasmPaths("/");
   tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", isThreaded);
-  if (isThreaded) setThreadsCount(threads);
+  if (isThreaded) {
+    // It uses no more than half of the cores that it sees.
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 * threads });
+    setThreadsCount(threads);
+  }
   if (!(await tf.setBackend("wasm"))) throw new Error("TensorFlow.js did not load its binary");
-  if (isThreaded && getThreadsCount() !== threads) throw new Error("its workers did not start");
+  if (isThreaded && getThreadsCount() !== threads) throw new Error("the workers of TensorFlow.js did not start");
   return library;
 }
