@@ -43,6 +43,8 @@ async function inFreshBrowsers(place, url, work, ...args) {
     const browser = await launchBrowser(place);
     try {
       const { page } = await openPage(browser, `${url}blank.html`);
+      // The server would otherwise compress each file while the page waits.
+      await page.setExtraHTTPHeaders({ "Accept-Encoding": "identity" });
       // The browser's own start-up would compete for the cores.
       await new Promise((resolve) => setTimeout(resolve, 1000));
       results.push(await page.evaluate(work, ...args));
