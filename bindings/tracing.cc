@@ -28,6 +28,9 @@ constexpr std::string_view kTakeSymbols =
 constexpr std::string_view kCastInputs =
     " matmul dot outer einsum cat stack sum prod mean cumsum cumprod softmax logSoftmax ";
 
+// This is no part of an op's name in JavaScript, and so none of its node's.
+constexpr std::string_view kFunctional = "nn.functional.";
+
 struct Trace {
   Tracer tracer;
   std::vector<size_t> constants;  // Labels of their nodes, or 0, by the negative labels.
@@ -116,7 +119,9 @@ void call_with_symbols(size_t function, Request& request, const Arguments& argum
   // The weights of a model are on the cpu, and take part as meta tensors. A mask has to keep its
   // values, on which a shape depends.
   Trace& trace = *traces.back();
-  trace.tracer.begin_op(name, is_listed(kCastInputs, name));
+  const std::string_view op =
+      name.starts_with(kFunctional) ? name.substr(kFunctional.size()) : name;
+  trace.tracer.begin_op(op, is_listed(kCastInputs, name));
   std::vector<Tensor> twins(request.tensors().size());
   for (size_t i = 0; i < twins.size(); ++i) {
     const Tensor& tensor = *request.tensors()[i];

@@ -148,6 +148,12 @@ defineMethod(Symbol.toPrimitive, function (hint: string) {
   );
 });
 
+// Otherwise a tensor would be saved as `{}`.
+defineMethod("toJSON", () => {
+  throw new TypeError(
+    "toJSON: a tensor has no JSON form; use toArray(), or tl.serialize for postMessage",
+  );
+});
 // A debugger or a failed assertion may well show a tensor that is gone.
 defineMethod(Symbol.for("nodejs.util.inspect.custom"), function () {
   return isAlive(handleOf(this)) ? this.toString() : `${PREFIX}<disposed>)`;

@@ -35,6 +35,8 @@ export interface ReadMethods {
   ): T;
   /** The values as PyTorch shows them. A large tensor is summarized. */
   toString(): string;
+  /** Throws, so that `JSON.stringify` cannot lose the elements. Use `toArray` or `tl.serialize`. */
+  toJSON(): never;
 }
 
 /** Engines abort, rather than throw, when their own heap runs out. */

@@ -59,7 +59,7 @@ export function toolchain() {
   return { prefix, env };
 }
 
-/** The package itself runs on any Node 20, but Vite does not. */
+/** Vite needs a newer Node than the package itself does. */
 function requireNodeVersion() {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) return;

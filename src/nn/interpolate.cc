@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/checked.h"
+#include "base/error.h"
 #include "exec/recording.h"
 #include "nn/operands.h"
 #include "nn/pool.h"
@@ -118,32 +118,27 @@ double kernel_at(Method method, double distance, double a) {
 /// Neighbours beyond an edge are the edge's element, which so gets their weights.
 AxisFilter sampling_filter(const Axis& axis, Method method, bool align_corners) {
   const int radius = method == Method::kLinear ? 1 : 2;
-  AxisFilter filter = AxisFilter::weighted(axis.to, int64_t{2} * radius);
   const double half = align_corners ? 0 : 0.5;
-  for (int64_t position = 0; position < axis.to; ++position) {
+  const auto window_at = [=](int64_t position, double* weights) {
     const double center = axis.rounded(axis.scale * (static_cast<double>(position) + half) - half);
     const double lowest = std::floor(center) + 1 - radius;
     const int64_t first = axis.inside(lowest);
-    const std::span<double> weights =
-        filter.set_window(position, first, axis.inside(lowest + 2 * radius - 1) - first + 1);
-    for (int tap = 0; tap < 2 * radius; ++tap) {
-      weights[static_cast<size_t>(axis.inside(lowest + tap) - first)] +=
-          kernel_at(method, lowest + tap - center, -0.75);
-    }
-  }
-  return filter;
+    for (int tap = 0; tap < 2 * radius; ++tap)
+      weights[axis.inside(lowest + tap) - first] += kernel_at(method, lowest + tap - center, -0.75);
+    return window(first, axis.inside(lowest + 2 * radius - 1) - first + 1);
+  };
+  return {axis.to, int64_t{2} * radius, window_at};
 }
 
 /// The kernel is widened by as much as the dim shrinks, and cut off at the edges.
 AxisFilter antialiasing_filter(const Axis& axis, Method method) {
   const double width = std::max(axis.scale, 1.0);
   const double radius = (method == Method::kLinear ? 1 : 2) * width;
-  AxisFilter filter = AxisFilter::weighted(axis.to, axis.inside(2 * radius + 1) + 1);
-  for (int64_t position = 0; position < axis.to; ++position) {
+  const auto window_at = [=](int64_t position, double* row) {
     const double center = axis.rounded(axis.scale * (static_cast<double>(position) + 0.5));
     const int64_t first = axis.inside(center - radius + 0.5);
-    const std::span<double> weights =
-        filter.set_window(position, first, axis.inside(center + radius - 0.5) - first + 1);
+    const kernels::Window taken = window(first, axis.inside(center + radius - 0.5) - first + 1);
+    const std::span<double> weights(row, taken.count);
     double distance = static_cast<double>(first) + 0.5 - center;
     double total = 0;
     for (double& weight : weights) {
@@ -152,8 +147,9 @@ AxisFilter antialiasing_filter(const Axis& axis, Method method) {
       distance += 1;
     }
     for (double& weight : weights) weight /= total;
-  }
-  return filter;
+    return taken;
+  };
+  return {axis.to, axis.inside(2 * radius + 1) + 1, window_at};
 }
 
 Tensor nearest(const Tensor& input, const Dims& shape, const Interpolation& how, double offset) {
@@ -188,9 +184,9 @@ Tensor interpolate(const Tensor& input, const Interpolation& how) {
   const bool blends = method >= Method::kLinear;
   const bool is_bytes = input.dtype() == DType::kUint8;
   const DType dtype = blends && !is_bytes ? place({&input}).working() : DType::kFloat32;
-  // The result is refused here if it is too large, before any table is made for it.
-  if (!input.has_data() || count_elements(shape) > kMaxCpuElements)
+  if (!input.has_data())
     return allocate_images(shape, {input.dtype(), input.device()}, has_channels_last(input));
+  require_room(shape, input.dtype(), blends ? dtype : input.dtype());
   if (!blends) return nearest(input, shape, how, method == Method::kNearest ? 0 : 0.5);
 
   AxisFilter filters[3];
@@ -202,9 +198,12 @@ Tensor interpolate(const Tensor& input, const Interpolation& how) {
     filters[i] = how.antialias ? antialiasing_filter(axis, method)
                                : sampling_filter(axis, method, how.align_corners);
   }
+  const auto has_one_band = [](const AxisFilter& filter) {
+    return filter.size != 0 && filter.size <= filter.band();
+  };
   // An intermediate image pays only where its rows are each used several times.
   const bool is_one_pass = how.mode == "bilinear" && !how.antialias && dtype == DType::kFloat32 &&
-                           filters[0].size() != 0 && filters[1].size() != 0 &&
+                           has_one_band(filters[0]) && has_one_band(filters[1]) &&
                            (shape[2] < input.shape()[2] || has_channels_last(input));
   const Tensor result = is_one_pass ? blend_bilinearly(input, {filters, axes})
                                     : filter_separably(input, dtype, {filters, axes});

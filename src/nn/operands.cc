@@ -79,6 +79,11 @@ Tensor allocate_images(const Dims& shape, Placement placement, bool channels_las
                           {placement.dtype}, placement.device);
 }
 
+void require_room(const Dims& shape, DType dtype, DType working) {
+  const Tensor result = Tensor::allocate(shape, {dtype});
+  if (working != dtype) Tensor::allocate(shape, {working});
+}
+
 Tensor dense_images(const Tensor& images, DType dtype, bool channels_last) {
   const MemoryFormat format = format_of(images.rank(), channels_last);
   if (images.dtype() == dtype && is_contiguous(images.layout(), format)) return images;

@@ -37,6 +37,10 @@ bool has_channels_last(const Tensor& tensor);
 
 Tensor allocate_images(const Dims& shape, Placement placement, bool channels_last);
 
+/// Throws unless a result and its draft in the `working` dtype both fit in memory. A call of
+/// several passes asks first, so that it is not refused after most of its work.
+void require_room(const Dims& shape, DType dtype, DType working);
+
 /// A tensor without gaps in that format and dtype, which is a copy only if it must be.
 Tensor dense_images(const Tensor& images, DType dtype, bool channels_last);
 

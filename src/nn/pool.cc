@@ -41,6 +41,11 @@ Tensor without_data(const Tensor& images, const Dims& shape) {
   return allocate_images(shape, {images.dtype(), images.device()}, has_channels_last(images));
 }
 
+kernels::Window uniform_window(int64_t first, int64_t count, int64_t divisor, double* weights) {
+  std::fill_n(weights, count, 1 / static_cast<double>(divisor));
+  return window(first, count);
+}
+
 }  // namespace
 
 Tensor max_pool2d(const Tensor& input, const Pooling& pooling) {
@@ -51,14 +56,15 @@ Tensor max_pool2d(const Tensor& input, const Pooling& pooling) {
   AxisFilter filters[2];
   for (size_t i = 0; i < 2; ++i) {
     const Sliding& axis = shape.axes[i];
-    filters[i] = AxisFilter::maximum(shape.result[i + 2], axis.dilation);
-    for (int64_t position = 0; position < filters[i].size(); ++position) {
+    const int64_t size = images.shape()[i + 2];
+    const auto window_at = [&axis, size](int64_t position, double* /*weights*/) {
       int64_t first = position * axis.stride - axis.before;
-      const int64_t end = std::min(first + axis.reach(), images.shape()[i + 2]);
+      const int64_t end = std::min(first + axis.reach(), size);
       if (first < 0) first += round_up(-first, axis.dilation);
-      filters[i].set_window(position, std::min(first, end),
-                            divide_rounding_up(std::max<int64_t>(end - first, 0), axis.dilation));
-    }
+      return window(std::min(first, end),
+                    divide_rounding_up(std::max<int64_t>(end - first, 0), axis.dilation));
+    };
+    filters[i] = {shape.result[i + 2], 0, window_at, axis.dilation};
   }
   return batched_like(cast(filter_separably(images, dtype, filters), input.dtype()), input);
 }
@@ -75,16 +81,16 @@ Tensor avg_pool2d(const Tensor& input, const Pooling& pooling, bool count_includ
   for (size_t i = 0; i < 2; ++i) {
     const Sliding& axis = shape.axes[i];
     const int64_t size = images.shape()[i + 2];
-    filters[i] = AxisFilter::weighted(shape.result[i + 2], std::min(axis.kernel, size));
-    for (int64_t position = 0; position < filters[i].size(); ++position) {
+    const auto window_at = [&, i, size](int64_t position, double* weights) {
       const int64_t start = position * axis.stride - axis.before;
       const int64_t end = std::min(start + axis.kernel, size + axis.after);
       const int64_t first = std::max<int64_t>(start, 0);
       const int64_t count = std::min(end, size) - first;
       int64_t share = count_include_pad ? end - start : count;
       if (divisor) share = i == 0 ? *divisor : 1;
-      filters[i].set_uniform(position, first, count, 1 / static_cast<double>(share));
-    }
+      return uniform_window(first, count, share, weights);
+    };
+    filters[i] = {shape.result[i + 2], std::min(axis.kernel, size), window_at};
   }
   return batched_like(cast(filter_separably(images, dtype, filters), input.dtype()), input);
 }
@@ -98,22 +104,21 @@ Tensor adaptive_avg_pool2d(const Tensor& input, const Dims& size) {
 
 Tensor adaptive_average(const Tensor& input, const Dims& shape) {
   const DType dtype = place({&input}).working();
-  // A result that is too large is refused here, before any table is made for it.
-  if (!input.has_data() || count_elements(shape) == 0 || count_elements(shape) > kMaxCpuElements)
-    return without_data(input, shape);
+  if (!input.has_data() || count_elements(shape) == 0) return without_data(input, shape);
   if (shape.size() == 4 && shape[2] == 1 && shape[3] == 1) return mean(input, {Dims{2, 3}, true});
+  require_room(shape, input.dtype(), dtype);
   AxisFilter filters[3];
   const size_t axes = shape.size() - 2;
   for (size_t i = 0; i < axes; ++i) {
     const int64_t from = input.shape()[i + 2];
     const int64_t to = shape[i + 2];
     if (from == to) continue;
-    filters[i] = AxisFilter::weighted(to, from / to + 2);
-    for (int64_t position = 0; position < to; ++position) {
+    const auto window_at = [from, to](int64_t position, double* weights) {
       const int64_t first = position * from / to;
       const int64_t count = divide_rounding_up((position + 1) * from, to) - first;
-      filters[i].set_uniform(position, first, count, 1 / static_cast<double>(count));
-    }
+      return uniform_window(first, count, count, weights);
+    };
+    filters[i] = {to, from / to + 2, window_at};
   }
   return cast(filter_separably(input, dtype, {filters, axes}), input.dtype());
 }

@@ -1,5 +1,6 @@
 // The kernels of tl.nn.functional at sizes that cross their blocks, against plainer ops.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import * as tl from "tensorlane";
 import { layouts } from "./support/layouts.mjs";
@@ -96,6 +97,54 @@ test("bytes are resized as floats, then rounded and clamped", () => {
   const resized = F.interpolate(x, how);
   assert.equal(resized.dtype, tl.uint8);
   assertClose(resized, F.interpolate(x.to(tl.float32), how).clamp(0, 255), 0.5001, "uint8");
+});
+
+test("filters are right across the bands of their tables", () => {
+  const length = 70_001;
+  const ramps = tl.arange(10, { dtype: "float64" }).view(2, 1, 5);
+  const expected = tl.linspace(0, 4, length, { dtype: "float64" }).add(ramps.get("...", ":1"));
+  const how = { mode: "bilinear", alignCorners: true };
+  for (const dtype of [tl.float32, tl.float64]) {
+    const images = channelsLast(ramps.unsqueeze(0).expand(1, 2, 3, 5).to(dtype));
+    const wide = expected.expand(1, 2, 2, length);
+    assertClose(F.interpolate(images, [2, length], how), wide, 2e-6, "across");
+    assertClose(F.interpolate(images.mT, [length, 2], how), wide.mT, 2e-6, "down");
+  }
+  const x = normal([1, 5, 1, length]);
+  assertClose(F.maxPool2d(x, [1, 3], 1), x.unfold(3, 3, 1).amax(4), 0, "maximum");
+  const short = x.get("...", ":1500");
+  assertClose(F.avgPool2d(short, [1, 300], 1), short.unfold(3, 300, 1).mean(4), 1e-6, "mean");
+});
+
+test("resizing takes little more memory than its result, and first checks that it fits", () => {
+  const program = `
+    import assert from "node:assert/strict";
+    import * as tl from "tensorlane";
+    const { interpolate } = tl.nn.functional;
+    const x = tl.ones([1, 1, 1, 4]);
+    for (const mode of ["nearest", "area", "bilinear", "bicubic"]) {
+      assert.throws(() => interpolate(x, [20, 1e8], { mode }), /allocate 8000000000 bytes/);
+    }
+    for (const mode of ["area", "bilinear", "bicubic"]) interpolate(x, [1, 3e6], { mode }).dispose();
+    assert.ok(tl.memory().heapBytes < 40e6, String(tl.memory().heapBytes));`;
+  const flags = ["--input-type=module", "--eval", program];
+  const { status, stderr } = spawnSync(process.execPath, flags, { encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+});
+
+test("pad and nearest resizing take every dtype but string", () => {
+  const moves = [
+    [(x) => F.pad(x, [1, 0], "reflect"), [1, 0, 1]],
+    [(x) => F.interpolate(x, 4), [0, 0, 1, 1]],
+  ];
+  for (const [move, expected] of moves) {
+    for (const dtype of ["bool", "int8", "uint64", "bfloat16", "complex128", "float8_e5m2"]) {
+      const result = move(tl.tensor([[[0, 1]]], { dtype }));
+      assert.equal(result.dtype.name, dtype);
+      assert.deepEqual(result.to(tl.int32).toArray(), [[expected]]);
+    }
+    assert.throws(() => move(tl.tensor([[["a", "b"]]])), { name: "TypeError", message: /string/ });
+  }
 });
 
 test("attention by blocks equals attention on the whole scores", () => {

@@ -71,6 +71,12 @@ test("a trace shows casts, alignment and weights, and leaves nothing behind", ()
   );
 });
 
+test("a node has the name of its op", () => {
+  for (const op of [tl.nn.functional.normalize, tl.linalg.norm, tl.sum]) {
+    assert.equal(tl.trace((x) => op(x), floats(2, 3)).nodes.at(-1).op, op.name);
+  }
+});
+
 test("a trace keeps its edges when its tensors are evicted", () => {
   const { nodes } = tl.trace((x) => {
     const first = x.neg();

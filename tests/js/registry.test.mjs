@@ -63,6 +63,34 @@ test("promotion keeps the dtype only with itself and weak operands", () => {
   );
 });
 
+test("a float dtype is kept with every real weak scalar", () => {
+  const scalars = [2, 2n, 0.5, new tl.TypedInt(2, tl.int64), new tl.TypedFloat(2, tl.float64)];
+  const half = register("halfFloating", { classes: ["float"], compute: tl.float16 });
+  for (const dtype of [half, tl.float8_e4m3fn, q8]) {
+    const x = tl.tensor([1, 2], { dtype });
+    for (const [i, scalar] of [...scalars, ...scalars].entries()) {
+      const apply = () => [
+        x.mul(scalar),
+        tl.div(scalar, x),
+        x.clamp(scalar),
+        x.where(x.gt(1), scalar),
+      ];
+      for (const result of tl.withX64(i < scalars.length, apply)) assert.equal(result.dtype, dtype);
+    }
+  }
+});
+
+test("an integer dtype is never truncated by a weak float", () => {
+  const parts = { compute: tl.int32, classes: ["integer"], decode: same, encode: same };
+  const x = tl.tensor([1, 3], { dtype: register("count", parts) });
+  assert.deepEqual(described(x.mul(2)), ["count", [2, 6]]);
+  for (const halved of [x.mul(0.5), x.div(2)]) {
+    assert.deepEqual(described(halved), ["float32", [0.5, 1.5]]);
+  }
+  assertThrows(() => x.mul_(0.5), TypeError, /cannot store a float32 result/);
+  assert.deepEqual(x.toArray(), [1, 3]);
+});
+
 test("targets and dtype options", () => {
   const x = fixed([1, 2, 3, 4]);
   const odd = x.get("1::2");

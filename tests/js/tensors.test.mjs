@@ -179,6 +179,11 @@ test("a tensor refuses to be a number, but is still text", () => {
   assert.equal(x + x, x.toString().repeat(2));
 });
 
+test("JSON.stringify refuses a tensor, and names the ways out", () => {
+  const save = () => JSON.stringify({ weights: [tl.ones([2])] });
+  assertThrows(save, TypeError, /toArray\(\).*tl\.serialize/);
+});
+
 test("a memory format shows its name in Node's console", () => {
   assert.equal(inspect(tl.channelsLast), "tl.channelsLast");
 });

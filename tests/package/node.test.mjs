@@ -1,8 +1,10 @@
-// The packed tarball in the oldest and the newest Node.
+// The packed tarball in the oldest Node that it allows, the latest Node 20 and the newest Node.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { assertPrintsComments } from "../../scripts/lib/examples.mjs";
+import { root } from "../../scripts/lib/run.mjs";
 import { condaPrefix, toolchain } from "../../scripts/lib/toolchain.mjs";
 import { App, example } from "./support/app.mjs";
 
@@ -48,3 +50,13 @@ for (const prefix of prefixes) {
     assert.match(node("--jitless", "--eval", script), /^tensorlane needs WebAssembly, /);
   });
 }
+
+test("the oldest Node in `engines` runs the example, starts threads and can inflate", () => {
+  const { engines } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const oldest = condaPrefix("node", [`nodejs=${engines.node.match(/[\d.]+/)}`]);
+  const node = (...args) => app.run(join(oldest, "bin", "node"), ...args);
+  assertPrintsComments(example, node("example.js"));
+  const script = `new DecompressionStream("deflate-raw");
+    import("tensorlane").then((tl) => tl.setNumThreads(2)).then(console.log)`;
+  assert.equal(node("--eval", script), "2\n");
+});

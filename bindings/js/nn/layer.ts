@@ -9,6 +9,17 @@ import type { Placement } from "./arguments.js";
 import type { Module } from "./module.js";
 import { Parameter } from "./parameter.js";
 
+/** Runs `make`, and reports what an op or an inner layer refuses under the name of the layer. */
+export function onBehalfOf<T>(layer: string, make: () => T): T {
+  try {
+    return make();
+  } catch (cause) {
+    const type = [TypeError, RangeError, Error].find((type) => cause?.constructor === type);
+    const reason = type && /^\w+: (.*)/s.exec((cause as Error).message)?.[1];
+    throw type && reason ? new type(`${layer}: ${reason}`) : cause;
+  }
+}
+
 /** Makes the members of the layer `name`, with one dtype and on one device. */
 export class Initializer {
   readonly #name: string;
@@ -26,7 +37,7 @@ export class Initializer {
   }
 
   buffer(shape: number[], value: number, dtype = this.#dtype): Tensor {
-    return full(shape, value, { dtype, device: this.#device ?? undefined });
+    return onBehalfOf(this.#name, () => full(shape, value, { dtype, device: this.#device }));
   }
 
   constant(shape: number[], value: number): Parameter {
@@ -47,11 +58,12 @@ export class Initializer {
   /** Narrow floats are drawn as float32, so that they are rounded only once. */
   #drawOptions() {
     const dtype = this.#dtype.itemsize < 4 ? "float32" : this.#dtype;
-    return { dtype, device: this.#device ?? undefined };
+    return { dtype, device: this.#device };
   }
 
   #parameter(make: () => Tensor): Parameter {
-    return runScoped(this.#name, () => new Parameter(make().to(this.#dtype)));
+    const converted = () => new Parameter(make().to(this.#dtype));
+    return onBehalfOf(this.#name, () => runScoped(this.#name, converted));
   }
 }
 

@@ -17,7 +17,7 @@ import {
 } from "./arguments.js";
 import { MultiheadAttention } from "./attention.js";
 import { Linear } from "./basic.js";
-import { finishLayer } from "./layer.js";
+import { finishLayer, onBehalfOf } from "./layer.js";
 import { Module } from "./module.js";
 import { LayerNorm, readEps } from "./normalization.js";
 
@@ -98,9 +98,15 @@ export class TransformerEncoderLayer extends Module {
     });
     const { dModel, dimFeedforward, layerNormEps, batchFirst, bias, device, dtype } = given;
     const shared = { bias, device, dtype };
-    this.selfAttn = new MultiheadAttention(dModel, given.nhead, { batchFirst, ...shared });
-    this.linear1 = new Linear(dModel, dimFeedforward, shared);
-    this.linear2 = new Linear(dimFeedforward, dModel, shared);
+    [this.selfAttn, this.linear1, this.linear2] = onBehalfOf(
+      NAME,
+      () =>
+        [
+          new MultiheadAttention(dModel, given.nhead, { batchFirst, ...shared }),
+          new Linear(dModel, dimFeedforward, shared),
+          new Linear(dimFeedforward, dModel, shared),
+        ] as const,
+    );
     this.norm1 = new LayerNorm(dModel, layerNormEps, shared);
     this.norm2 = new LayerNorm(dModel, layerNormEps, shared);
     this.activation = given.activation;
