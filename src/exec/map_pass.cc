@@ -39,7 +39,8 @@ size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operan
 /// For rows that need no buffer.
 TileShape span_tile(size_t rows, size_t columns) {
   if (uint64_t{rows} * columns <= kTaskElements) return {rows, columns, false};
-  return {std::clamp<size_t>(kPartElements / columns, 1, rows), std::min(columns, kPartElements), false};
+  return {std::clamp<size_t>(kPartElements / columns, 1, rows), std::min(columns, kPartElements),
+          false};
 }
 
 TileShape choose_tile(const Program& program, LoopNest& loops) {
@@ -56,7 +57,8 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     const ptrdiff_t stride = loops[0].strides[i];
     const bool is_span = stride == 0 || stride == static_cast<ptrdiff_t>(operands[i].itemsize);
     const ptrdiff_t row_stride = loops[1].strides[i];
-    if (row_stride != 0 && row_stride != stride * static_cast<int64_t>(columns)) joined_bytes += operands[i].itemsize;
+    if (row_stride != 0 && row_stride != stride * static_cast<int64_t>(columns))
+      joined_bytes += operands[i].itemsize;
     flat_bytes += operands[i].itemsize;
     strided_bytes += is_span ? 0 : operands[i].itemsize;
   }
@@ -73,7 +75,8 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
   }
   // Joining rows takes a copy of each operand that has gaps, or one value per row.
-  const size_t most_joined = program.is_one_kernel() ? kMostJoinedForOneKernel : kMostJoinedForProgram;
+  const size_t most_joined =
+      program.is_one_kernel() ? kMostJoinedForOneKernel : kMostJoinedForProgram;
   const bool runs_by_rows = strided_bytes == 0 && uint64_t{columns} * joined_bytes >= most_joined;
   if (rows > 1 && columns * 2 <= block && !runs_by_rows) {
     // Whole steps of every kernel, where that many rows fit.

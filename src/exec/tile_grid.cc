@@ -25,7 +25,8 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile)
   step_by(loops[1], tile.rows, operand_count);
   tiles_ = count_iterations(loops);
   const size_t area = tile.rows * tile.columns;
-  tiles_per_task_ = uint64_t{tiles_} * area <= kTaskElements ? tiles_ : std::max<size_t>(kPartElements / area, 1);
+  tiles_per_task_ =
+      uint64_t{tiles_} * area <= kTaskElements ? tiles_ : std::max<size_t>(kPartElements / area, 1);
 }
 
 }  // namespace tensorlane

@@ -59,7 +59,7 @@ bool try_extremes_along(std::byte* out, const Rows& given) {
       }
     }
     const Vec<T> sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    if (!hn::AllTrue(Tag<T>(), sum == sum)) return false;
+    if (!hn::AllFalse(Tag<T>(), hn::IsNaN(sum))) return false;
     Vec<T> lanes = better(better(best[0], best[1]), better(best[2], best[3]));
     if constexpr (sizeof(T) == 4) lanes = better(lanes, hn::Reverse2(Tag<T>(), lanes));
     write(out, row, hn::GetLane(better(lanes, hn::Reverse(Tag<T>(), lanes))));

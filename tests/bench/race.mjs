@@ -19,7 +19,8 @@ let lastAsked;
 
 async function ask(library, ...message) {
   const wasSpinning = isThreaded && library !== lastAsked && SPINNING.includes(lastAsked);
-  if (wasSpinning && message[0] === "time") await new Promise((resolve) => setTimeout(resolve, SPIN_MS));
+  if (wasSpinning && message[0] === "time")
+    await new Promise((resolve) => setTimeout(resolve, SPIN_MS));
   if (message[0] === "time" || message[0] === "compute") lastAsked = library;
   return workers.get(library)(message);
 }

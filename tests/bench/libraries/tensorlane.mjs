@@ -14,6 +14,7 @@ const library = {
 };
 
 export default async function load(threads) {
-  if ((await tl.setNumThreads(threads)) !== threads) throw new Error("the workers of tensorlane did not start");
+  if ((await tl.setNumThreads(threads)) !== threads)
+    throw new Error("the workers of tensorlane did not start");
   return library;
 }

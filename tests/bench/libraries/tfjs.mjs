@@ -23,6 +23,7 @@ export default async function load(threads) {
     setThreadsCount(threads);
   }
   if (!(await tf.setBackend("wasm"))) throw new Error("TensorFlow.js did not load its binary");
-  if (isThreaded && getThreadsCount() !== threads) throw new Error("the workers of TensorFlow.js did not start");
+  if (isThreaded && getThreadsCount() !== threads)
+    throw new Error("the workers of TensorFlow.js did not start");
   return library;
 }
