@@ -20,6 +20,6 @@ export function requireCapableEngine(): void {
   if (missing === null) return;
   throw new Error(
     `tensorlane needs ${missing}, which this browser or runtime lacks or has turned off. ` +
-      "Use a current Chrome, Edge, Firefox or Safari, or Node 20.16+ or 22.3+.",
+      "Use a current Chrome, Edge, Firefox or Safari, or Node 20.17+ or 22.3+.",
   );
 }

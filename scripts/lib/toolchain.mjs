@@ -28,7 +28,7 @@ export function condaPrefix(name, packages) {
   console.log(`Installing ${packages.join(", ")} into ${prefix}`);
   rmSync(prefix, { recursive: true, force: true });
   const channel = ["--override-channels", "--channel", "conda-forge"];
-  run(conda, ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
+  run(conda, ["create", "--yes", "--prefix", prefix, ...channel, ...packages]);
   writeFileSync(finished, "");
   return prefix;
 }
