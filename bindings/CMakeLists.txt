@@ -7,12 +7,12 @@ target_link_libraries(core PRIVATE tensorlane embind)
 # Outside the kernels, copying a few dims or a small struct must not become `memory.copy`, which is
 # a call into the runtime. Small code matters more there than unrolled code, except on the way that
 # every op takes.
-set(glue_options -Os -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mno-bulk-memory-opt
+set(glue_options -Os -flto -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mno-bulk-memory-opt
                  "SHELL:-mllvm -disable-loop-idiom-all")
 target_compile_options(core PRIVATE ${glue_options})
 target_compile_options(tensorlane PRIVATE ${glue_options})
 set(src ${PROJECT_SOURCE_DIR}/src)
-set(kernel_options -O2 -funroll-loops -mbulk-memory-opt)
+set(kernel_options -O2 -fno-lto -funroll-loops -mbulk-memory-opt)
 file(GLOB_RECURSE kernel_sources ${src}/kernels/*.cc)
 set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
                             PROPERTIES COMPILE_OPTIONS "${kernel_options};-mllvm=-unroll-runtime=false")
@@ -37,6 +37,7 @@ target_link_options(
   PRIVATE
   -O2
   -Wno-version-check
+  -Wl,-mllvm,-disable-loop-idiom-all
   # It would replace the zeros in the data, which cost nothing after gzip, with code that does.
   -sBINARYEN_EXTRA_PASSES=--skip-pass=memory-packing
   -sMODULARIZE

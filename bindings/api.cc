@@ -114,11 +114,16 @@ class Api::Binding {
   }
 
   bool check_types() {
-    for (size_t i = 0; i < slots_.size(); ++i, ++progress_) {
+    for (size_t i = 0; i < slots_.size(); ++i) {
       const Slot& slot = slots_[i];
-      if (given_[i]->is<Argument::Absent>()) given_[i] = &slot.fallback;
-      if ((slot.optional && given_[i]->is_none()) || slot.type->accepts(*given_[i])) continue;
-      return refuse({slot.name, " must be ", slot.type->expected, ", got ", *given_[i]});
+      if (given_[i] == &kAbsent || given_[i]->is<Argument::Absent>()) {
+        given_[i] = &slot.fallback;
+        if (slot.may_be_absent) continue;
+      }
+      if (slot.type->accepts(*given_[i]) || (slot.optional && given_[i]->is_none())) continue;
+      progress_ += i;
+      return explains_ &&
+             refuse({slot.name, " must be ", slot.type->expected, ", got ", *given_[i]});
     }
     return true;
   }
@@ -204,7 +209,9 @@ void Api::add(std::string_view name, std::initializer_list<Name> names, std::spa
       fallback = std::visit([](auto value) { return Argument(value); }, given.fallback);
     }
     if (slots.size() == kinds.size()) std::abort();  // More names than parameters.
-    slots.push_back({kinds[slots.size()], text, fallback, is_rest, by_name_only});
+    const Kind& kind = kinds[slots.size()];
+    slots.push_back(
+        {kind, text, fallback, is_rest, by_name_only, kind.optional || given.has_default});
   }
   if (slots.size() != kinds.size()) std::abort();  // Fewer names than parameters.
   if (!definitions_.empty()) definitions_.back().has_overload = definitions_.back().name == name;

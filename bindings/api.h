@@ -71,6 +71,7 @@ class Api {
     Argument fallback;
     bool is_rest;
     bool by_name_only;
+    bool may_be_absent;
   };
 
   struct Definition {

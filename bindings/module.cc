@@ -4,6 +4,7 @@
 
 #include <array>
 #include <exception>
+#include <new>
 
 #include "bindings/api.h"
 #include "bindings/tracing.h"
@@ -61,6 +62,18 @@ double restore(Tensor& tensor, uintptr_t sibling, double storage_bytes) {
   });
 }
 
+[[gnu::noinline]] bool apply_in_full(Tensor* result, Op op, std::span<const Operand> operands) {
+  for (const Operand& operand : operands) {
+    if (!is_built_in(operand.dtype())) return false;
+  }
+  if (result == nullptr) {
+    elementwise(op, operands, {.destination = {operands[0].tensor()}});
+  } else {
+    *result = elementwise(op, operands);
+  }
+  return true;
+}
+
 double reserve_cells(size_t cells) {
   return guarded([&] { return address_of(request.reserve(cells)); });
 }
@@ -86,25 +99,25 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
   return reply.cells();
 }
 
-/// The commonest calls skip the cells: a unary op, or a binary one on two tensors, or on a tensor
-/// and a number if `other` is null. Without a `result` it works in place. Returns the size of the
-/// result's storage, or `kNotBuiltIn` if a dtype needs the general way.
-EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int op, const Tensor* input, const Tensor* other,
-                                  double number) {
-  static constexpr ElementwiseOptions kNoOptions;
-  const auto row = static_cast<Op>(op);
-  if (!is_built_in(input->dtype()) || (other != nullptr && !is_built_in(other->dtype()))) {
-    return kNotBuiltIn;
-  }
+/// The commonest calls skip the cells: those of a row of the op table without options. An operand is
+/// a tensor, or the number after it if that is null. Without a `result` it works in place. Returns
+/// the size of the result's storage, or `kNotBuiltIn` if a dtype needs the general way.
+EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int row, const Tensor* first,
+                                  const Tensor* second, double second_number, const Tensor* third,
+                                  double third_number) {
+  const auto op = static_cast<Op>(row);
+  InlineVector<Operand, kMaxArity> operands;
+  const auto add = [&](const Tensor* tensor, double number) {
+    if (operands.size() == info(op).arity) return;
+    Operand* const place = &operands.append_uninitialized();
+    tensor != nullptr ? new (place) Operand(*tensor) : new (place) Operand(Scalar::from_number(number));
+  };
+  add(first, 0);
+  add(second, second_number);
+  add(third, third_number);
   return guarded([&] {
-    const Operand operands[] = {*input,
-                                other != nullptr ? Operand(*other) : Scalar::from_number(number)};
-    if (result == nullptr) {
-      elementwise(row, {operands, info(row).arity}, {.destination = {input}});
-      return 0.0;
-    }
-    *result = elementwise(row, {operands, info(row).arity}, kNoOptions);
-    return static_cast<double>(result->storage().bytes());
+    if (!try_plain(op, operands, result) && !apply_in_full(result, op, operands)) return kNotBuiltIn;
+    return result != nullptr ? static_cast<double>(result->storage().bytes()) : 0;
   });
 }
 

@@ -98,27 +98,28 @@ export interface ShortOp {
   inPlace: boolean;
 }
 
+const pointerOf = (name: string, operand: Tensor | number) =>
+  typeof operand === "number" ? 0 : resident(name, handleOf(operand)).pointer;
+
+const numberOf = (operand: Tensor | number) => (typeof operand === "number" ? operand : 0);
+
 /**
- * The short way to an op of the table without options. A unary one ignores `other`. Returns null if
- * a dtype needs the general way.
+ * The short way to an op of the table without options. It ignores the operands that the op lacks.
+ * Returns null if a dtype needs the general way.
  */
 export function callShort(
   { name, row, inPlace }: ShortOp,
   input: Tensor,
-  other: Tensor | number,
+  second: Tensor | number,
+  third: Tensor | number,
 ): Tensor | null {
   enter(name);
-  const first = resident(name, handleOf(input)).pointer;
-  const isNumber = typeof other === "number";
-  const second = isNumber ? 0 : resident(name, handleOf(other)).pointer;
+  const inputAt = resident(name, handleOf(input)).pointer;
+  const secondAt = pointerOf(name, second);
+  const thirdAt = pointerOf(name, third);
   const native = inPlace ? null : takeNative();
-  const bytes = _apply(
-    native === null ? 0 : native.pointer,
-    row,
-    first,
-    second,
-    isNumber ? other : 0,
-  );
+  const resultAt = native === null ? 0 : native.pointer;
+  const bytes = _apply(resultAt, row, inputAt, secondAt, numberOf(second), thirdAt, numberOf(third));
   if (bytes < 0) {
     if (native !== null) releaseNative(native);
     if (bytes === NOT_BUILT_IN) return null;

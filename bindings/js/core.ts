@@ -45,7 +45,15 @@ interface Core {
   // The plain exports. An address that they return is signed.
   _call(index: number, cells: number, positional: number, named: number): number;
   /** Returns the bytes of the result's storage, or a negative number if the reply is an error. */
-  _apply(result: number, op: number, input: number, other: number, scalar: number): number;
+  _apply(
+    result: number,
+    row: number,
+    first: number,
+    second: number,
+    secondNumber: number,
+    third: number,
+    thirdNumber: number,
+  ): number;
   _take(tensor: number): void;
   _reset(tensor: number): void;
   _save_layout(tensor: number): void;

@@ -26,16 +26,16 @@ export function defineMethod(
 
 /** An op: the function that is returned and, unless `receiver` is `NO_METHOD`, a method. */
 export function defineOp(name: string, receiver: number, run: Implementation): Untyped {
-  const enterOp = (args: unknown[]) =>
-    activeMode === null ? run(args) : dispatch(activeMode, op, args);
-  const op: Op = named(name, (...args) => enterOp(args));
+  const op: Op = named(name, (...args) =>
+    activeMode === null ? run(args) : dispatch(activeMode, op, args),
+  );
   if (receiver === 0) {
     defineMethod(name, function (...args) {
-      return enterOp([this, ...args]);
+      return op(this, ...args);
     });
   } else if (receiver !== NO_METHOD) {
     defineMethod(name, function (...args) {
-      return enterOp([...args.slice(0, receiver), this, ...args.slice(receiver)]);
+      return op(...args.slice(0, receiver), this, ...args.slice(receiver));
     });
   }
   return op;
@@ -51,40 +51,30 @@ const isUnwatched = () => activeMode === null && labels === null;
 
 const isShortOperand = (other: unknown) => typeof other === "number" || isTensor(other);
 
-/** As `nativeOp`, for row `row` of the op table, whose commonest calls take a shorter way. */
-export function binaryOp(name: string, index: number, row: number): Untyped {
+/** As `nativeOp`, for a row of the op table, whose commonest calls take a shorter way. */
+export function tableOp(
+  name: string,
+  receiver: number,
+  index: number,
+  row: number,
+  arity: number,
+): Untyped {
   const short = { name, row, inPlace: name.endsWith("_") };
-  const op = defineOp(name, NO_METHOD, (args) => {
-    const input = args[0];
-    const other = args[1];
-    if (args.length === 2 && isShortOperand(other) && isTensor(input) && isUnwatched()) {
-      return callShort(short, input, other) ?? call(name, index, args);
-    }
-    return call(name, index, args);
-  });
-  defineMethod(name, function (...args: unknown[]) {
-    const other = args[0];
-    if (args.length === 1 && isShortOperand(other) && isTensor(this) && isUnwatched()) {
-      return callShort(short, this, other) ?? call(name, index, [this, other]);
-    }
-    return (op as Op)(this, ...args);
-  });
-  return op;
-}
+  /** The operands after the first start at `args[next]`. */
+  function tryShort(input: unknown, args: unknown[], next: number): Tensor | null {
+    if (args.length !== next + arity - 1 || !isTensor(input) || !isUnwatched()) return null;
+    const second = arity > 1 ? args[next] : 0;
+    const third = arity > 2 ? args[next + 1] : 0;
+    const isShort = isShortOperand(second) && isShortOperand(third);
+    return isShort ? callShort(short, input, second, third) : null;
+  }
 
-/** As `binaryOp`, for a unary row. */
-export function unaryOp(name: string, index: number, row: number): Untyped {
-  const short = { name, row, inPlace: name.endsWith("_") };
-  const op = defineOp(name, NO_METHOD, (args) => {
-    const input = args[0];
-    if (args.length === 1 && isTensor(input) && isUnwatched())
-      return callShort(short, input, 0) ?? call(name, index, args);
-    return call(name, index, args);
-  });
-  defineMethod(name, function (...args: unknown[]) {
-    if (args.length === 0 && isTensor(this) && isUnwatched())
-      return callShort(short, this, 0) ?? call(name, index, [this]);
-    return (op as Op)(this, ...args);
-  });
+  const run = (args: unknown[]) => tryShort(args[0], args, 1) ?? call(name, index, args);
+  const op = defineOp(name, receiver, run) as Op;
+  if (receiver === 0) {
+    defineMethod(name, function (...args: unknown[]) {
+      return tryShort(this, args, 0) ?? op(this, ...args);
+    });
+  }
   return op;
 }

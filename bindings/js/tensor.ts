@@ -55,7 +55,14 @@ export class Tensor<Name extends string = string> {
 
   static {
     handleOf = (tensor) => tensor.#handle;
-    isTensor = (value) => typeof value === "object" && value !== null && #handle in value;
+    isTensor = (value): value is Tensor => {
+      // `#handle in value` says the same, but V8 does not optimize it.
+      try {
+        return value instanceof Tensor && value.#handle !== null;
+      } catch {
+        return false;
+      }
+    };
     swapContents = (a, b) => {
       swapOwners(a.#handle, b.#handle);
       [a.#handle, b.#handle] = [b.#handle, a.#handle];

@@ -62,6 +62,14 @@ export function throwInstead(failure: { error: unknown } | null): void {
   callbackFailure = failure;
 }
 
+let knownHeap = core.HEAPF64;
+
+/** The heap, which is slow to look up. Growing leaves the old view empty, or valid but short. */
+function heapWithCell(at: number): Float64Array {
+  if (at + FIELDS > knownHeap.length) knownHeap = core.HEAPF64;
+  return knownHeap;
+}
+
 const tensorAt = (index: number) => tensors[index | 0] as Tensor;
 
 function reserve(cells: number): void {
@@ -81,8 +89,8 @@ function grow(cells: number): void {
 
 function writeCell(tag: Tag, first = 0, second = 0, third = 0): void {
   reserve(1);
-  const heap = core.HEAPF64;
   const at = requestStart + FIELDS * written++;
+  const heap = heapWithCell(at);
   heap[at] = tag;
   heap[at + 1] = first;
   heap[at + 2] = second;
@@ -180,7 +188,7 @@ function labelled(tensor: Tensor, label: number): Tensor {
 }
 
 function read(): unknown {
-  const heap = core.HEAPF64;
+  const heap = heapWithCell(cursor);
   const tag = (heap[cursor] | 0) as Tag;
   const first = heap[cursor + 1];
   const second = heap[cursor + 2];

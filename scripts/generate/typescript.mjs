@@ -43,11 +43,13 @@ const localName = (name) => `op_${name.replaceAll(".", "_")}`;
 
 function declareFunction(definition, ops) {
   const { name, index, overloads } = definition;
-  const op = ops.findIndex((row) => row.name === name.replace(/_$/, "") && row.arity <= 2);
+  const receiver = receiverOf(definition);
+  // The short way works in place only on the first operand.
+  const row = ops.findIndex((op) => op.name === name || (receiver === 0 && `${op.name}_` === name));
   const maker =
-    op >= 0
-      ? `${ops[op].arity === 1 ? "unaryOp" : "binaryOp"}("${name}", ${index}, ${op})`
-      : `nativeOp("${name.replace("nn.functional.", "")}", ${receiverOf(definition)}, ${index})`;
+    row >= 0
+      ? `tableOp("${name}", ${receiver}, ${index}, ${row}, ${ops[row].arity})`
+      : `nativeOp("${name.replace("nn.functional.", "")}", ${receiver}, ${index})`;
   return [
     `/** ${overloads[0].doc} */`,
     `const ${localName(name)} = ${maker} as {`,
@@ -130,7 +132,7 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   ].join("\n");
   write(
     "ops.ts",
-    'import { binaryOp, nativeOp, unaryOp } from "../op.js";',
+    'import { nativeOp, tableOp } from "../op.js";',
     'import type { Tensor } from "../tensor.js";',
     importTypes("static-dtypes", declarations),
     importTypes("types", declarations),

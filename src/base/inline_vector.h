@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <type_traits>
@@ -23,14 +24,11 @@ class InlineVector {
   InlineVector(size_t count, T value) { resize(count, value); }
   InlineVector(std::initializer_list<T> values) { append({values.begin(), values.size()}); }
   explicit InlineVector(std::span<const T> values) { append(values); }
-  InlineVector(const InlineVector& other) { append(other); }
+  InlineVector(const InlineVector& other) { copy(other); }
   ~InlineVector() = default;
 
   InlineVector& operator=(const InlineVector& other) {
-    if (this != &other) {
-      clear();
-      append(other);
-    }
+    if (this != &other) copy(other);
     return *this;
   }
 
@@ -76,6 +74,12 @@ class InlineVector {
     size_ = static_cast<uint32_t>(count);
   }
 
+  /// As `resize`, for a caller that fills in the new entries.
+  void resize_uninitialized(size_t count) {
+    assert(count <= kCapacity);
+    size_ = static_cast<uint32_t>(count);
+  }
+
   void insert(size_t index, T value) {
     push_back(value);
     for (size_t i = size_ - 1; i > index; --i) std::swap(items_[i], items_[i - 1]);
@@ -99,6 +103,14 @@ class InlineVector {
   }
 
  private:
+  /// The first few entries are copied whether or not they are in use, so most copies need no loop.
+  void copy(const InlineVector& other) {
+    constexpr size_t kAlways = std::min(kCapacity, 32 / sizeof(T));
+    size_ = other.size_;
+    std::memcpy(static_cast<void*>(items_), other.items_, kAlways * sizeof(T));
+    for (size_t i = kAlways; i < size_; ++i) items_[i] = other.items_[i];
+  }
+
   uint32_t size_ = 0;
   union {
     T items_[kCapacity];

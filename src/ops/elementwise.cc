@@ -8,6 +8,7 @@
 #include "exec/fusion.h"
 #include "exec/lowering.h"
 #include "exec/map_pass.h"
+#include "exec/parallel.h"
 #include "exec/recording.h"
 #include "ops/tracer.h"
 
@@ -62,21 +63,32 @@ Tensor allocate_result(const Placement& placement, ValueType type,
                           placement.device);
 }
 
-/// Runs an op's kernel on operands that are scalars, or spans that need no cast.
-void run_on_spans(const kernels::Kernel& kernel, DType operating, std::span<const Operand> operands,
-                  const Tensor& target) {
-  std::byte* const out = target.mutable_data();
-  Repeated constants[kMaxArity];
-  kernels::Source sources[kMaxArity];
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (const Tensor* tensor = operands[i].tensor()) {
-      sources[i] = {tensor->data(), itemsize(tensor->dtype())};
-    } else {
-      constants[i].assign(*operands[i].scalar(), operating);
-      sources[i] = constants[i].source();
+/// A kernel's view of operands that are scalars, or spans that need no cast.
+class Spans {
+ public:
+  Spans(std::span<const Operand> operands, DType operating) {
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (const Tensor* tensor = operands[i].tensor()) {
+        sources_[i] = {tensor->data(), itemsize(tensor->dtype())};
+      } else {
+        constants_[i].assign(*operands[i].scalar(), operating);
+        sources_[i] = constants_[i].source();
+      }
     }
   }
-  run_kernel(kernel, out, sources, static_cast<size_t>(target.numel()));
+
+  const kernels::Source* sources() const { return sources_; }
+
+ private:
+  Repeated constants_[kMaxArity];
+  kernels::Source sources_[kMaxArity];
+};
+
+[[gnu::noinline]] void run_on_spans(const kernels::Kernel& kernel, DType operating,
+                                    std::span<const Operand> operands, const Tensor& target) {
+  std::byte* const out = target.mutable_data();
+  run_kernel(kernel, out, Spans(operands, operating).sources(),
+             static_cast<size_t>(target.numel()));
 }
 
 /// Whether the operand at `index` is a computed span of the dtype that the kernel reads there.
@@ -104,17 +116,31 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
   return true;
 }
 
-/// The commonest call needs no promotion, broadcasting or checks: it has spans of one shape and one
-/// strong dtype, and with floats perhaps real scalars. Returns one of those spans, or else null.
-const Tensor* find_plain_operand(const OpInfo& row, std::span<const Operand> operands,
-                                 const Tensor* target) {
+/// By op, a bit for each dtype in which it takes operands as they are and has nothing to check.
+constexpr auto kPlainDTypes = [] {
+  std::array<uint16_t, kOpCount> masks = {};
+  for (size_t op = 0; op < kOpCount; ++op) {
+    for (size_t index = 0; index < kDTypeCount; ++index) {
+      const auto dtype = static_cast<DType>(index);
+      const bool is_checked = kind(dtype) == Kind::kInteger && kOps[op].check > Check::kOverflow;
+      if (operates_as_is(kOps[op], dtype) && !is_checked) masks[op] |= 1 << index;
+    }
+  }
+  return masks;
+}();
+
+/// Returns one of the spans of a plain call, or else null.
+const Tensor* find_plain_operand(Op op, std::span<const Operand> operands, bool in_place) {
+  const OpInfo& row = info(op);
   const bool selects = row.operating == OperatingRule::kSelected;
   const Tensor* model = operands.back().tensor();
   if (model == nullptr) model = operands[selects ? 1 : 0].tensor();
-  if (model == nullptr || !model->has_data() || !operates_as_is(row, model->dtype()))
-    return nullptr;
+  if (model == nullptr || model->numel() <= 0) return nullptr;
   const DType dtype = model->dtype();
-  if (kind(dtype) == Kind::kInteger && row.check > Check::kOverflow) return nullptr;
+  if (!is_built_in(dtype) || (kPlainDTypes[static_cast<size_t>(op)] >> index_of(dtype) & 1) == 0) {
+    return nullptr;
+  }
+  const Tensor* const first = operands[0].tensor();
   for (size_t i = 0; i < operands.size(); ++i) {
     const Tensor* const tensor = operands[i].tensor();
     if (tensor == nullptr) {
@@ -122,13 +148,11 @@ const Tensor* find_plain_operand(const OpInfo& row, std::span<const Operand> ope
       if (!is_real || kind(dtype) != Kind::kFloat || (selects && i == 0)) return nullptr;
     } else if (!is_ready_span(row, i, *tensor, dtype) || tensor->is_weak() || tensor->is_meta() ||
                (tensor != model && tensor->shape() != model->shape()) ||
-               (target != nullptr && tensor != target && shares_memory(*tensor, *target))) {
+               (in_place && tensor != first && shares_memory(*tensor, *first))) {
       return nullptr;
     }
   }
-  const bool fits_target =
-      target == nullptr || (target == operands[0].tensor() && target->dtype() == row.yields(dtype));
-  return fits_target ? model : nullptr;
+  return !in_place || first->dtype() == row.yields(dtype) ? model : nullptr;
 }
 
 /// Whether an operand is broadcast so often that it should be cast once, ahead of the loop.
@@ -252,19 +276,36 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOp
   const Tensor* const target = options.destination.target();
   const bool has_options = options.dtype || options.alpha || options.same_type ||
                            options.destination.accumulate != nullptr;
-  const Tensor* const model =
-      has_options ? nullptr : find_plain_operand(info(op), operands, target);
-  if (model == nullptr ||
-      (is_recording() && target == nullptr && should_record(model->numel(), operands))) {
-    return run_elementwise(op, operands, options);
+  const bool is_plain = !has_options && (target == nullptr || target == operands[0].tensor());
+  Tensor result;
+  if (!is_plain || !try_plain(op, operands, target == nullptr ? &result : nullptr)) {
+    result = run_elementwise(op, operands, options);
+  } else if (target != nullptr) {
+    result = *target;
   }
-  const kernels::Kernel& kernel = kernels::op_kernel(op, model->dtype());
-  if (!kernel) return run_elementwise(op, operands, options);
-  Tensor result = target != nullptr
-                      ? *target
-                      : Tensor::allocate(model->shape(), {info(op).yields(model->dtype())});
-  run_on_spans(kernel, model->dtype(), operands, result);
   return result;
+}
+
+bool try_plain(Op op, std::span<const Operand> operands, Tensor* result) {
+  const Tensor* const model = find_plain_operand(op, operands, result == nullptr);
+  if (model == nullptr) return false;
+  const DType dtype = model->dtype();
+  const kernels::Kernel& kernel = kernels::op_kernel(op, dtype);
+  if (!kernel) return false;
+  if (result == nullptr) {
+    run_on_spans(kernel, dtype, operands, *operands[0].tensor());
+    return true;
+  }
+  if (is_recording() && should_record(model->numel(), operands)) return false;
+  result->allocate_like(*model, info(op).yields(dtype));
+  const auto count = static_cast<size_t>(model->numel());
+  if (count > kTaskElements) {
+    run_on_spans(kernel, dtype, operands, *result);
+  } else {
+    // A new storage's padding takes the rest of the last step.
+    kernel.run_padded(result->storage().data(), Spans(operands, dtype).sources(), count);
+  }
+  return true;
 }
 
 Tensor deliver(const Tensor& result, const Destination& destination) {

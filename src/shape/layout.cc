@@ -71,27 +71,24 @@ void Layout::erase_dim(size_t dim) {
   strides.erase(dim);
 }
 
-Dims contiguous_strides(const Dims& shape) {
-  Dims strides = shape;
-  int64_t stride = 1;
-  for (size_t dim = shape.size(); dim-- > 0;) {
-    strides[dim] = stride;
-    stride *= std::max<int64_t>(shape[dim], 1);
-  }
-  return strides;
+Layout contiguous_layout(const Dims& shape) {
+  Layout layout;
+  layout.assign_contiguous(shape);
+  return layout;
 }
+
+Dims contiguous_strides(const Dims& shape) { return contiguous_layout(shape).strides; }
 
 Dims format_strides(const Dims& shape, MemoryFormat format) {
   if (format == MemoryFormat::kPreserve) range_error({"expected a format other than ", format});
-  DimOrder order = row_major_order(shape.size());
-  if (format != MemoryFormat::kContiguous) {
-    if (shape.size() != required_rank(format)) {
-      range_error({format, " needs ", required_rank(format), " dims, got the shape ", shape});
-    }
-    constexpr uint8_t kChannelDim = 1;
-    order.erase(shape.size() - 1 - kChannelDim);
-    order.insert(0, kChannelDim);
+  if (format == MemoryFormat::kContiguous) return contiguous_strides(shape);
+  if (shape.size() != required_rank(format)) {
+    range_error({format, " needs ", required_rank(format), " dims, got the shape ", shape});
   }
+  constexpr uint8_t kChannelDim = 1;
+  DimOrder order = row_major_order(shape.size());
+  order.erase(shape.size() - 1 - kChannelDim);
+  order.insert(0, kChannelDim);
   return strides_in_order(shape, order);
 }
 

@@ -20,6 +20,19 @@ struct Layout {
 
   size_t rank() const { return shape.size(); }
 
+  /// Makes this the row-major layout of a shape, which must not be its own.
+  void assign_contiguous(const Dims& sizes) {
+    shape.resize_uninitialized(sizes.size());
+    strides.resize_uninitialized(sizes.size());
+    offset = 0;
+    int64_t stride = 1;
+    for (size_t dim = sizes.size(); dim-- > 0;) {
+      shape[dim] = sizes[dim];
+      strides[dim] = stride;
+      stride *= std::max<int64_t>(sizes[dim], 1);
+    }
+  }
+
   void push_dim(int64_t size, int64_t stride);
   void erase_dim(size_t dim);
 
@@ -33,6 +46,7 @@ struct Layout {
 };
 
 Dims contiguous_strides(const Dims& shape);
+Layout contiguous_layout(const Dims& shape);
 
 /// Strides in an explicit format. Throws if the format needs another rank.
 Dims format_strides(const Dims& shape, MemoryFormat format);

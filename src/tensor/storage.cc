@@ -14,7 +14,8 @@ constexpr size_t kCacheLine = 64;
 // Leaves room for the header, the padding and the allocator's own rounding.
 constexpr uint64_t kMaxBytes = SIZE_MAX - (size_t{1} << 20);
 
-ReclaimHook reclaim = nullptr;
+Allocator allocator = {[](size_t bytes) { return std::malloc(bytes); },
+                       [](void* block, size_t /*bytes*/) { std::free(block); }};
 StorageHook before_write = nullptr;
 StorageHook on_computed = nullptr;
 size_t orphaned = 0;
@@ -26,7 +27,7 @@ size_t orphaned = 0;
 
 }  // namespace
 
-void set_reclaim_hook(ReclaimHook hook) { reclaim = hook; }
+void set_allocator(Allocator host) { allocator = host; }
 
 void set_write_hook(StorageHook hook) { before_write = hook; }
 
@@ -38,13 +39,9 @@ Storage::Storage(int64_t bytes) {
 
   // Header and data share one allocation, aligned by hand: a freed block then fits the next
   // request of its size exactly and is reused while warm, which `aligned_alloc` would prevent.
-  const size_t total = sizeof(Block) + kCacheLine + size + kernels::kStepBytes;
-  if (size >= kLargeBytes && reclaim != nullptr && !reclaim(total, false)) out_of_memory(bytes);
-  void* memory = std::malloc(total);
-  while (memory == nullptr) {
-    if (reclaim == nullptr || !reclaim(total, true)) out_of_memory(bytes);
-    memory = std::malloc(total);
-  }
+  static_assert(sizeof(Block) + kCacheLine + kernels::kStepBytes <= kOverheadBytes);
+  void* const memory = allocator.allocate(size + kOverheadBytes);
+  if (memory == nullptr) out_of_memory(bytes);
   std::byte* const after_header = static_cast<std::byte*>(memory) + sizeof(Block);
   const size_t misalignment = reinterpret_cast<uintptr_t>(after_header) % kCacheLine;
   block_ = new (memory) Block{{1}, size, after_header + (kCacheLine - misalignment)};
@@ -52,6 +49,7 @@ Storage::Storage(int64_t bytes) {
 
 Storage::Storage(int64_t bytes, std::unique_ptr<Recipe> recipe) : Storage(0) {
   if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
+  block_->is_header_only = true;
   block_->bytes = static_cast<size_t>(bytes);
   block_->recipe = recipe.release();
 }
@@ -80,10 +78,11 @@ void Storage::release() {
     return;
   }
   if (block_->is_orphaned) orphaned -= block_->bytes;
+  if (!block_->is_header_only) return allocator.release(block_, block_->bytes + kOverheadBytes);
   delete block_->recipe;
   Storage computed;
   computed.block_ = block_->computed;
-  std::free(block_);
+  allocator.release(block_, kOverheadBytes);
 }
 
 }  // namespace tensorlane

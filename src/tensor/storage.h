@@ -8,10 +8,12 @@
 
 namespace tensorlane {
 
-/// Lets the host free memory. It is called before each large allocation, and with `failed` set
-/// after one that did not succeed; it returns whether an attempt is worth making.
-using ReclaimHook = bool (*)(size_t bytes, bool failed);
-void set_reclaim_hook(ReclaimHook hook);
+/// Where storages get their blocks. It is `malloc` and `free`, unless the host has its own.
+struct Allocator {
+  void* (*allocate)(size_t bytes);  // Returns null if there is no room.
+  void (*release)(void* block, size_t bytes);
+};
+void set_allocator(Allocator host);
 
 class Storage;
 
@@ -35,8 +37,8 @@ void set_computed_hook(StorageHook hook);
 /// A shared reference to a block of bytes, which is padded so that kernels may read past its end.
 class Storage {
  public:
-  /// From this size on, an allocation is announced to the reclaim hook.
-  static constexpr size_t kLargeBytes = size_t{16} << 10;
+  /// What a block takes beyond its bytes: the header, alignment and padding.
+  static constexpr size_t kOverheadBytes = 192;
 
   Storage() = default;
 
@@ -98,6 +100,7 @@ class Storage {
     uint32_t readers = 0;
     uint32_t tag = 0;
     bool is_orphaned = false;
+    bool is_header_only = false;
   };
 
   void compute() const;

@@ -34,7 +34,7 @@ Tensor Tensor::allocate(const Dims& shape, ValueType type, Device device) {
   tensor.device_ = device;
   tensor.layout_.shape = shape;
   tensor.count_and_check();
-  if (!tensor.is_symbolic()) tensor.layout_.strides = contiguous_strides(shape);
+  if (!tensor.is_symbolic()) tensor.layout_.assign_contiguous(shape);
   tensor.storage_ = Storage(tensor.is_meta() ? 0 : tensor.nbytes());
   return tensor;
 }

@@ -26,6 +26,16 @@ class Tensor {
   static Tensor allocate(const Dims& shape, ValueType type, Device device = Device::cpu());
   static Tensor allocate(const Dims& shape, const Dims& strides, ValueType type, Device device);
 
+  /// Makes this a new contiguous tensor with the shape of one that has data.
+  void allocate_like(const Tensor& model, DType dtype) {
+    storage_ = Storage(model.numel_ * static_cast<int64_t>(itemsize(dtype)));
+    type_ = {dtype};
+    device_ = Device::cpu();
+    contiguous_ = true;
+    numel_ = model.numel_;
+    layout_.assign_contiguous(model.shape());
+  }
+
   /// The same storage through another layout, which must lie inside it.
   Tensor with_layout(const Layout& layout) const { return {storage_, layout, type_, device_}; }
 

@@ -20,8 +20,11 @@ bool rounds_to_infinity(double value, DType dtype) {
 
 Scalar Scalar::from_number(double value) {
   const bool is_negative_zero = value == 0 && std::signbit(value);
-  const bool whole = std::abs(value) <= kMaxSize && std::trunc(value) == value && !is_negative_zero;
-  Scalar scalar = whole ? Scalar(static_cast<int64_t>(value)) : Scalar(value);
+  Scalar scalar(value);
+  if (std::trunc(value) == value && std::abs(value) <= kMaxSize && !is_negative_zero) {
+    scalar.bits_ = static_cast<uint64_t>(static_cast<int64_t>(value));
+    scalar.dtype_ = value >= INT32_MIN && value <= INT32_MAX ? default_int() : DType::kInt64;
+  }
   scalar.bare_number_ = true;
   return scalar;
 }

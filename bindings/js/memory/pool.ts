@@ -17,8 +17,14 @@ export class Entry {
   lease = 0;
   /** Whether it is between `hold` and `letGo`. */
   held = false;
+  cost = 0;
 
-  constructor(public cost: number) {}
+  /** Readies an entry that has left its pool for another life. */
+  renew(cost: number): void {
+    this.cost = cost;
+    this.tested = false;
+    this.lease = 0;
+  }
 
   unlink(): void {
     this.older.newer = this.newer;
@@ -49,12 +55,13 @@ const totalCost = (entries: Entry[]) => entries.reduce((sum, entry) => sum + ent
 
 export class Pool<T extends Entry> {
   /** Entries that have never been evicted, least recently used first. */
-  readonly #fresh = new Entry(0);
+  readonly #fresh = new Entry();
   /** Entries that came back. Dropped results do not push them out; only idleness does. */
-  readonly #returned = new Entry(0);
+  readonly #returned = new Entry();
   /** Entries that are known to be alive. Only a failed allocation evicts them. */
-  readonly #held = new Entry(0);
+  readonly #held = new Entry();
   readonly #baseAllowance: number;
+  readonly #spell: number;
   readonly #evict: (entry: T) => void;
   #allowance: number;
   #freshCost = 0;
@@ -63,8 +70,12 @@ export class Pool<T extends Entry> {
   #clock = 0;
   #nextSweep = 0;
 
-  /** `evict` must `remove` the entry, or throw. */
-  constructor(allowance: number, evict: (entry: T) => void) {
+  /**
+   * Calls come in spells, whose length is a power of two. Only an entry's first use in a spell moves
+   * it. `evict` must `remove` the entry, or throw.
+   */
+  constructor(allowance: number, spell: number, evict: (entry: T) => void) {
+    this.#spell = spell;
     this.#baseAllowance = allowance;
     this.#allowance = allowance;
     this.#evict = evict;
@@ -87,9 +98,10 @@ export class Pool<T extends Entry> {
   }
 
   touch(entry: T): void {
+    const isSameSpell = (entry.call ^ currentCall) < this.#spell;
     entry.call = currentCall;
     entry.usedAt = this.#clock;
-    if (entry.lease !== 0 || entry.held || entry.newer === this.#fresh) return;
+    if (isSameSpell || entry.lease !== 0 || entry.held) return;
     entry.unlink();
     entry.linkInto(this.#fresh);
   }
@@ -129,6 +141,11 @@ export class Pool<T extends Entry> {
   retire(entry: T): void {
     if (entry.lease !== 0) this.#allowance += entry.cost;
     this.remove(entry);
+  }
+
+  /** Whether `makeRoom(0)` may have anything to do. */
+  get isFull(): boolean {
+    return this.#freshCost > this.#allowance;
   }
 
   /** Evicts each fresh entry that has a whole allowance of newer ones, counting `incoming`. */

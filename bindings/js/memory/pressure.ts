@@ -17,8 +17,8 @@ const BATCH_BYTES = 16 * MIB;
 
 /** Keeps the small pools within bounds. The large one is trimmed as C++ allocates. */
 export function trim(): void {
-  smallStorages.makeRoom(0);
-  views.makeRoom(0);
+  if (smallStorages.isFull) smallStorages.makeRoom(0);
+  if (views.isFull) views.makeRoom(0);
 }
 
 function clearSmallBlocks(): boolean {

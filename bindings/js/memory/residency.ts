@@ -19,9 +19,8 @@ const HEADER_BYTES = 1 * KIB;
 export const usage = { tensors: 0, bytes: 0, evictedBytes: 0 };
 
 class Storage extends Entry {
-  /** Holds the C++ storage while it is resident. It is also the `native` of `home`. */
+  /** Holds the C++ storage while it is resident. The handle that it serves is the "home". */
   anchor: NativeTensor | null = null;
-  home: Handle | null = null;
   /** The first of its other resident handles. */
   views: View | null = null;
   saved: Saved | null = null;
@@ -31,22 +30,30 @@ class Storage extends Entry {
   pendingPlace = 0;
   /** What the codes mean, if it holds strings. */
   dictionary: Dictionary | null = null;
-  readonly pool: Pool<Storage>;
-
-  constructor(readonly bytes: number) {
-    super(bytes + HEADER_BYTES);
-    this.pool = bytes < LARGE_BYTES ? smallStorages : largeStorages;
-  }
+  bytes = 0;
+  pool: Pool<Storage> = smallStorages;
 }
 
 /** A handle beside a storage's home. Views of a hot storage are evicted by count. */
 class View extends Entry {
+  /** Null unless it is resident. */
+  handle: Handle | null = null;
   previousSibling: View | null = null;
   nextSibling: View | null = null;
+}
 
-  constructor(readonly handle: Handle) {
-    super(1);
-  }
+// Released entries are used again: making one, and linking a young object to old ones, would take
+// a third of a small op's time.
+const MAX_SPARES = 256;
+const spareStorages: Storage[] = [];
+const spareViews: View[] = [];
+
+function newStorage(bytes: number): Storage {
+  const storage = spareStorages.pop() ?? new Storage();
+  storage.renew(bytes + HEADER_BYTES);
+  storage.bytes = bytes;
+  storage.pool = bytes < LARGE_BYTES ? smallStorages : largeStorages;
+  return storage;
 }
 
 /** The state behind a public `Tensor`. */
@@ -64,15 +71,15 @@ export class Handle {
   ) {}
 }
 
-export const largeStorages: Pool<Storage> = new Pool(128 * MIB, evictStorage);
-export const smallStorages: Pool<Storage> = new Pool(4 * MIB, evictStorage);
-export const views: Pool<View> = new Pool(2048, evictView);
+export const largeStorages: Pool<Storage> = new Pool(128 * MIB, 1, evictStorage);
+export const smallStorages: Pool<Storage> = new Pool(4 * MIB, 16, evictStorage);
+export const views: Pool<View> = new Pool(2048, 16, evictView);
 
 /** The storage for which room is being made, if it is one that was evicted. */
 export let returning: Storage | null = null;
 
 /** The recorded storages form a ring, in the order of their making. C++ bounds their number. */
-const pending = new Entry(0);
+const pending = new Entry();
 /** C++ keeps each one's place here, and reports it once it has computed the storage. */
 const pendingByPlace: (Storage | null)[] = [null];
 const freePlaces: number[] = [];
@@ -112,7 +119,6 @@ function settleAsHome(handle: Handle, storage: Storage, native: NativeTensor): v
   handle.native = native;
   native.handle = handle;
   storage.anchor = native;
-  storage.home = handle;
   usage.tensors++;
   if (storage.pendingPlace === 0) usage.bytes += storage.bytes;
 }
@@ -121,11 +127,13 @@ function settleAsView(handle: Handle, storage: Storage, native: NativeTensor): v
   handle.native = native;
   native.handle = handle;
   if (handle.view === null) {
-    handle.view = new View(handle);
+    handle.view = spareViews.pop() ?? new View();
+    handle.view.renew(1);
     views.add(handle.view);
   } else {
     views.readmit(handle.view);
   }
+  handle.view.handle = handle;
   handle.view.nextSibling = storage.views;
   if (storage.views !== null) storage.views.previousSibling = handle.view;
   storage.views = handle.view;
@@ -134,7 +142,7 @@ function settleAsView(handle: Handle, storage: Storage, native: NativeTensor): v
 
 /** Takes over a result with a storage of its own. */
 export function adopt(native: NativeTensor, bytes: number, owners: Owners): Handle {
-  const storage = new Storage(bytes);
+  const storage = newStorage(bytes);
   const handle = new Handle(storage, owners);
   storage.handles = 1;
   if (isRecording) addIfPending(storage, native);
@@ -156,14 +164,13 @@ export function adoptView(native: NativeTensor, sibling: Handle, owners: Owners)
 function vacate(handle: Handle, storage: Storage): void {
   const native = handle.native as NativeTensor;
   native.handle = null;
-  if (storage.home === handle) {
-    storage.home = null;
-  } else {
+  if (native !== storage.anchor) {
     const view = handle.view as View;
     const { previousSibling, nextSibling } = view;
     if (previousSibling === null) storage.views = nextSibling;
     else previousSibling.nextSibling = nextSibling;
     if (nextSibling !== null) nextSibling.previousSibling = previousSibling;
+    view.handle = null;
     view.previousSibling = null;
     view.nextSibling = null;
     views.remove(view);
@@ -183,6 +190,8 @@ function dropAnchor(storage: Storage): void {
 export function release(handle: Handle): void {
   const storage = handle.storage as Storage;
   if (handle.native !== null) vacate(handle, storage);
+  if (handle.view !== null && spareViews.length < MAX_SPARES) spareViews.push(handle.view);
+  handle.view = null;
   handle.storage = null;
   if (--storage.handles > 0 || storage.anchor === null) return;
   if (storage.pendingPlace === 0) {
@@ -192,6 +201,9 @@ export function release(handle: Handle): void {
     removePending(storage);
   }
   dropAnchor(storage);
+  storage.pendingPlace = 0;
+  storage.dictionary = null;
+  if (spareStorages.length < MAX_SPARES) spareStorages.push(storage);
 }
 
 /** The words count against the storage's pool, which keeps them alive while it is resident. */
@@ -214,13 +226,14 @@ function evictHandle(handle: Handle): void {
 }
 
 function evictView(view: View): void {
-  evictHandle(view.handle);
+  evictHandle(view.handle as Handle);
 }
 
 function evictStorage(storage: Storage): void {
-  storage.saved = save(storageAddress(storage.anchor as NativeTensor), storage.bytes);
+  const anchor = storage.anchor as NativeTensor;
+  storage.saved = save(storageAddress(anchor), storage.bytes);
   while (storage.views !== null) evictView(storage.views);
-  if (storage.home !== null) evictHandle(storage.home);
+  if (anchor.handle !== null) evictHandle(anchor.handle);
   storage.pool.remove(storage);
   dropAnchor(storage);
   usage.evictedBytes += storage.bytes;
@@ -259,5 +272,5 @@ export function restore(handle: Handle): boolean {
 export function touch(handle: Handle): void {
   const storage = handle.storage as Storage;
   if (storage.pendingPlace === 0) storage.pool.touch(storage);
-  if (storage.home !== handle) views.touch(handle.view as View);
+  if (handle.native !== storage.anchor) views.touch(handle.view as View);
 }
