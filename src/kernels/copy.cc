@@ -16,6 +16,24 @@ namespace {
 /// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
 constexpr size_t kWorthMemcpyBytes = 1024;
 
+HWY_INLINE void copy_step(std::byte* to, const std::byte* from) {
+  for (size_t i = 0; i < kStepBytes; i += kVectorBytes) store_bytes(load_bytes(from + i), to + i);
+}
+
+HWY_NOINLINE void copy_rows(TargetPlane to, SourcePlane from, size_t rows, size_t bytes) {
+  for (; rows != 0; --rows, to = to.from(1, 0), from = from.from(1, 0)) {
+    if (bytes >= kWorthMemcpyBytes) {
+      std::memcpy(to.data, from.data, bytes);
+    } else if (bytes >= kStepBytes) {
+      const size_t last = bytes - kStepBytes;
+      for (size_t i = 0; i < last; i += kStepBytes) copy_step(to.data + i, from.data + i);
+      copy_step(to.data + last, from.data + last);
+    } else {
+      copy_short(to.data, from.data, bytes);
+    }
+  }
+}
+
 /// Rearranges three vectors of pixels with three channels into one vector per channel, or back.
 /// It is several times as fast in wasm as Highway's way for lanes below 32 bits.
 template <size_t kSize, bool kToPlanes>
@@ -78,17 +96,6 @@ struct PlaneCopy {
     }
   }
 
-  void contiguous_rows() const {
-    HWY_UNROLL(1)
-    for (size_t row = 0; row < rows; ++row) {
-      if (row_bytes() >= kWorthMemcpyBytes) {
-        std::memcpy(to.at(row, 0), from.at(row, 0), row_bytes());
-      } else {
-        copy_short(to.at(row, 0), from.at(row, 0), row_bytes());
-      }
-    }
-  }
-
   /// Here and in the next, a row's last vector may overlap the one before it.
   void repeated_rows() const {
     const PlaneCopy copy = *this;
@@ -96,7 +103,11 @@ struct PlaneCopy {
     for (size_t row = 0; row < copy.rows; ++row) {
       std::byte* const target = copy.to.at(row, 0);
       const Bytes value = load_repeated<kSize>(copy.from.at(row, 0));
-      for (size_t i = 0; i < last; i += kVectorBytes) store_bytes(value, target + i);
+      size_t done = 0;
+      for (; done + kStepBytes <= last; done += kStepBytes) {
+        for (size_t i = 0; i < kStepBytes; i += kVectorBytes) store_bytes(value, target + done + i);
+      }
+      for (; done < last; done += kVectorBytes) store_bytes(value, target + done);
       store_bytes(value, target + last);
     }
   }
@@ -264,7 +275,7 @@ struct PlaneCopy {
     if (rows >= kRowsWorthAShuffle) {
       if (const size_t group = rows_per_shuffle(); group != 0) return shuffled_rows(group);
     }
-    if (from.column_stride == kStride) return contiguous_rows();
+    if (from.column_stride == kStride) return copy_rows(to, from, rows, row_bytes());
     if (row_bytes() >= kVectorBytes) {
       if (from.column_stride == 0) return repeated_rows();
       if (from.column_stride == -kStride) return reversed_rows();

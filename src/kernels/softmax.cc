@@ -33,12 +33,8 @@ struct ScaledExpStages {
                      hn::IfThenZeroElse(difference < constant<kGivesZero>(), scale)};
   }
   template <class T>
-  static HWY_INLINE Scaled<T> advance(const Scaled<T>& reduced, Vec<T> /*x*/) {
-    return {math::detail::exp_near_zero(reduced.value), reduced.scale};
-  }
-  template <class T>
-  static HWY_INLINE Vec<T> finish(const Scaled<T>& power, Vec<T> /*x*/) {
-    return power.value * power.scale;
+  static HWY_INLINE Vec<T> advance(const Scaled<T>& reduced, Vec<T> /*value*/, Vec<T> /*largest*/) {
+    return math::detail::exp_near_zero(reduced.value) * reduced.scale;
   }
 };
 
@@ -91,8 +87,8 @@ void softmax_block(SoftmaxKind kind, DType dtype, bool along, std::byte* out, co
   alignas(kStepBytes) std::byte largest[kMaxAcrossBytes + kStepBytes];
   alignas(kStepBytes) std::byte sums[kMaxAcrossBytes + kStepBytes];
   lines.fold(Fold::kMax, largest, rows);
-  lines.combine(dtype == DType::kFloat32 ? math::kStagedKernel<ScaledExpStages, float, 2>
-                                         : math::kStagedKernel<ScaledExpStages, double, 2>,
+  lines.combine(dtype == DType::kFloat32 ? math::kStagedBinaryKernel<ScaledExpStages, float>
+                                         : math::kStagedBinaryKernel<ScaledExpStages, double>,
                 out, rows, largest);
   lines.fold(Fold::kSum, sums, written);
 

@@ -119,7 +119,10 @@ TEMPLATE_TEST_CASE("logaddexp is accurate", "[math]", float, double) {
     const long double exact = larger + std::log1p(std::exp(std::min(x, y) - larger));
     return std::abs(result - exact) / std::max(std::abs(exact), 1.0L) / Limits<T>::epsilon();
   };
-  check_error(inputs_between<T>(-100, 100), 2, MATH_FUNCTION(logaddexp), error);
+  const auto logaddexp = [](Vec<T> x, Vec<T> y) {
+    return math::all_stages<math::LogaddexpStages>(x, y);
+  };
+  check_error(inputs_between<T>(-100, 100), 2, logaddexp, error);
 }
 
 }  // namespace

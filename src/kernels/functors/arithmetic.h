@@ -68,7 +68,36 @@ struct Pow : Signless, Costly {
     return math::pow(base, exponent);
   }
 
+  template <std::same_as<float> T>
+  static void run_floats(std::byte* out, const Source* sources, size_t steps) {
+    const bool is_short =
+        sources[1].stride == 0 && math::any<T>(has_short_cut(load_bytes<T>(sources[1].data)));
+    (is_short ? Map<Pow, T, 2>::kKernel : math::kStagedBinaryKernel<Stages, T>)
+        .run_steps(out, sources, steps);
+  }
+
+  template <std::same_as<float> T>
+  static constexpr Kernel kKernel = {run_floats<T>, std::countr_zero(kLanes<T>), 2, sizeof(T)};
+
  private:
+  struct Stages : math::detail::FloatPowStages {
+    static HWY_INLINE Mask<int32_t> unusual(const Reduced& /*reduced*/, Vec<float> base,
+                                            Vec<float> exponent) {
+      return hn::Or(math::needs_general_pow(base, exponent),
+                    hn::RebindMask(Tag<int32_t>(), has_short_cut(exponent)));
+    }
+    static HWY_INLINE Vec<float> repair(Vec<float> /*result*/, const Reduced& /*reduced*/,
+                                        Vec<float> base, Vec<float> exponent) {
+      return float_power(base, exponent);
+    }
+  };
+
+  template <class T>
+  static HWY_INLINE Mask<T> has_short_cut(Vec<T> exponent) {
+    return hn::Or(hn::Or(exponent == constant<T(2)>(), exponent == constant<T(3)>()),
+                  exponent == constant<T(0.5)>());
+  }
+
   template <class V>
   static HWY_INLINE V integer_power(V base, V exponent) {
     using T = hn::TFromV<V>;
@@ -98,7 +127,7 @@ struct Pow : Signless, Costly {
     if (hn::AllTrue(Tag<T>(), is_root)) return root<T>(base);
 
     const Vec<T> general = math::pow<T>(base, exponent);
-    if (hn::AllFalse(Tag<T>(), hn::Or(hn::Or(is_square, is_cube), is_root))) return general;
+    if (hn::AllFalse(Tag<T>(), has_short_cut(exponent))) return general;
     const Vec<T> other = hn::IfThenElse(is_root, root<T>(base), general);
     return hn::IfThenElse(is_square, square, hn::IfThenElse(is_cube, cube, other));
   }
@@ -112,11 +141,9 @@ struct Pow : Signless, Costly {
   }
 };
 
-struct Atan2 : Costly {
-  template <class V>
-  HWY_INLINE V operator()(V y, V x) const {
-    return math::atan2<hn::TFromV<V>>(y, x);
-  }
+struct Atan2 {
+  template <std::floating_point T>
+  static constexpr Kernel kKernel = math::kStagedBinaryKernel<math::Atan2Stages, T>;
 };
 
 struct Hypot : Costly {
@@ -152,10 +179,9 @@ struct Copysign {
 };
 
 struct Logaddexp : Costly {
-  template <class V>
-  HWY_INLINE V operator()(V a, V b) const {
-    return math::logaddexp<hn::TFromV<V>>(a, b);
-  }
+  template <std::floating_point T>
+  static constexpr Kernel kKernel = math::kStagedBinaryKernel<math::LogaddexpStages, T>;
+
   template <class T>
   HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> a, ComplexVec<T> b) const {
     return math::logaddexp(a, b);

@@ -35,17 +35,18 @@ template <bool kTimesX>
 struct SigmoidStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return detail::reduce_exp(hn::Neg(x));
+    return ExpStages::start(hn::Neg(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
-    constexpr T kLimit = detail::kExpNormalLimit<T>;
+    return (kTimesX ? x : one<T>()) / (one<T>() + power);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const Reduced<T>& /*reduced*/, Vec<T> x) {
     const Vec<T> factor = kTimesX ? x : one<T>();
-    const Vec<T> moderate = factor / (one<T>() + power);
-    if (HWY_LIKELY((!any_outside<T(0), kLimit>(hn::Abs(x))))) return moderate;
     const Vec<T> finite = pseudo_max(factor, constant<std::numeric_limits<T>::lowest()>());
-    const Vec<T> far = hn::IfThenElse(x > zero<T>(), factor, detail::times_exp(finite, x));
-    return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), moderate, far);
+    return unless_far(result, x,
+                      hn::IfThenElse(x > zero<T>(), factor, detail::times_exp(finite, x)));
   }
 };
 
@@ -91,16 +92,20 @@ struct GeluTanhStages : GateStages {
 };
 
 /// log(1 + e^x), which as in PyTorch is x itself above 20.
-struct SoftplusStages {
+struct SoftplusStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return detail::reduce_exp(hn::Neg(hn::Abs(x)));
+    return ExpStages::start(hn::Neg(hn::Abs(x)));
   }
   template <class T>
-  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> x) {
+  static HWY_INLINE Vec<T> advance(const Reduced<T>& reduced, Vec<T> x) {
     // The power is in [0, 1], where log(1 + power) = 2 atanh(u/2) needs no reduction.
-    const Vec<T> power = ExpStages::finish(detail::exp_normal(reduction), hn::Neg(hn::Abs(x)));
+    const Vec<T> power = ExpStages::advance(reduced, x);
     return (power + power) / (power + constant<T(2)>());
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const Reduced<T>& /*reduced*/, Vec<T> x) {
+    return unless_far(result, x, hn::IfThenElse(x > zero<T>(), x, detail::times_exp(one<T>(), x)));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> u, Vec<T> x) {

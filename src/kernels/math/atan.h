@@ -40,20 +40,32 @@ struct AtanStages {
 };
 
 /// The angle of the point (x, y), in [-pi, pi].
+struct Atan2Stages {
+  template <class T>
+  static HWY_INLINE Vec<T> start(Vec<T> y, Vec<T> x) {
+    // The operands are ordered so that a NaN in either reaches the ratio.
+    const Vec<T> rise = hn::Abs(y);
+    const Vec<T> run = hn::Abs(x);
+    const Vec<T> ratio = pseudo_min(rise, run) / pseudo_max(run, rise);
+    // Two zeros lie on the x axis, and two infinities on the diagonal.
+    return hn::IfThenElse(rise == run, hn::IfThenElseZero(run > zero<T>(), one<T>()), ratio);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(Vec<T> ratio, Vec<T> /*y*/, Vec<T> /*x*/) {
+    return odd_series<kAtan<T>>(ratio);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> flat, Vec<T> y, Vec<T> x) {
+    const Vec<T> angle = detail::first_quadrant_angle(flat, hn::Abs(y) > hn::Abs(x));
+    const Vec<T> half_pi = detail::half_pi<T>();
+    const Vec<T> pi_if_left = half_pi - hn::Or(half_pi, sign_bit(x));
+    return hn::Or(hn::Abs(pi_if_left - angle), sign_bit(y));
+  }
+};
+
 template <class T>
 HWY_INLINE Vec<T> atan2(Vec<T> y, Vec<T> x) {
-  // The operands are ordered so that a NaN in either reaches the ratio.
-  const Vec<T> rise = hn::Abs(y);
-  const Vec<T> run = hn::Abs(x);
-  Vec<T> ratio = pseudo_min(rise, run) / pseudo_max(run, rise);
-  if (HWY_UNLIKELY(any<T>(hn::IsNaN(ratio)))) {
-    // Two zeros lie on the x axis, and two infinities on the diagonal.
-    ratio = hn::IfThenElse(rise == run, hn::IfThenElseZero(run > zero<T>(), one<T>()), ratio);
-  }
-  const Vec<T> angle = detail::first_quadrant_angle(odd_series<kAtan<T>>(ratio), rise > run);
-  const Vec<T> half_pi = detail::half_pi<T>();
-  const Vec<T> pi_if_left = half_pi - hn::Or(half_pi, sign_bit(x));
-  return hn::Or(hn::Abs(pi_if_left - angle), sign_bit(y));
+  return all_stages<Atan2Stages>(y, x);
 }
 
 }  // namespace tensorlane::kernels::math

@@ -93,21 +93,37 @@ HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
 
 }  // namespace detail
 
-struct ExpStages {
-  template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
-    return detail::reduce_exp(x);
+/// For stages that take e^x or e^-x to be a normal number.
+struct NormalPower {
+  template <class Started, class T>
+  static HWY_INLINE Mask<int32_t> unusual(const Started& /*started*/, Vec<T> x) {
+    return outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x));
   }
   template <class T>
-  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
-    return detail::exp_normal(reduction);
+  static HWY_INLINE Vec<T> unless_far(Vec<T> result, Vec<T> x, Vec<T> far) {
+    return hn::IfThenElse(hn::Abs(x) < constant<detail::kExpNormalLimit<T>>(), result, far);
+  }
+};
+
+struct ExpStages : NormalPower {
+  template <class T>
+  struct Reduced {
+    Vec<T> rest;
+    Vec<T> rounded;
+  };
+
+  template <class T>
+  static HWY_INLINE Reduced<T> start(Vec<T> x) {
+    const auto [rounded, head, tail] = detail::reduce_exp(x);
+    return {head - tail, rounded};
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
-    if (HWY_UNLIKELY((any_outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x))))) {
-      return detail::times_exp(one<T>(), x);
-    }
-    return power;
+  static HWY_INLINE Vec<T> advance(const Reduced<T>& reduced, Vec<T> /*x*/) {
+    return detail::scale_normal(detail::exp_near_zero(reduced.rest), reduced.rounded);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> /*result*/, const Reduced<T>& /*reduced*/, Vec<T> x) {
+    return detail::times_exp(one<T>(), x);
   }
 };
 
@@ -131,24 +147,19 @@ HWY_INLINE Vec<T> exp2(Vec<T> x) {
 }
 
 /// e^x - 1, accurate near zero.
-struct Expm1Stages {
+struct Expm1Stages : NormalPower {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
     return detail::reduce_exp(x);
   }
   template <class T>
-  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
-    return detail::expm1_normal(reduction);
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> x) {
+    return hn::Or(detail::expm1_normal(reduction), sign_bit(x));
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-    const Vec<T> result = hn::Or(excess, sign_bit(x));
-    constexpr T kLimit = detail::kExpNormalLimit<T>;
-    if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
-      const Vec<T> far = detail::times_exp(one<T>(), x) - one<T>();
-      return hn::IfThenElse(hn::Abs(x) < constant<kLimit>(), result, far);
-    }
-    return result;
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const detail::ExpReduction<T>& /*reduction*/,
+                                  Vec<T> x) {
+    return unless_far(result, x, detail::times_exp(one<T>(), x) - one<T>());
   }
 };
 

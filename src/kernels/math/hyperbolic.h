@@ -10,15 +10,14 @@ namespace tensorlane::kernels::math {
 
 namespace detail {
 
-/// Where e^size is too large for the short path, both sinh and cosh are half of it.
+/// Where e^|x| is too large for the short path, both |sinh| and cosh are half of it.
 template <class T>
-HWY_INLINE Vec<T> or_half_exp(Vec<T> moderate, Vec<T> size) {
-  constexpr T kLimit = kExpNormalLimit<T>;
-  if (HWY_LIKELY((!any_outside<T(0), kLimit>(size)))) return moderate;
-  return hn::IfThenElse(size < constant<kLimit>(), moderate, times_exp(constant<T(0.5)>(), size));
+HWY_INLINE Vec<T> half_exp(Vec<T> x) {
+  return times_exp(constant<T(0.5)>(), hn::Abs(x));
 }
 
-/// The stages of log(1 + excess), for a function whose first stage finds that excess.
+/// The stages of `Function::from_log(log(1 + Function::excess(x)), x)`.
+template <class Function>
 struct AreaStages {
   template <class T>
   struct Reduced {
@@ -27,13 +26,25 @@ struct AreaStages {
   };
 
   template <class T>
+  static HWY_INLINE Vec<T> start(Vec<T> x) {
+    return Function::excess(x);
+  }
+  template <class T>
   static HWY_INLINE Reduced<T> advance(Vec<T> excess, Vec<T> /*x*/) {
     return {excess, Log1pStages::start(excess)};
   }
   template <class T>
-  static HWY_INLINE Vec<T> logarithm(const Reduced<T>& reduced) {
-    const auto [excess, reduction] = reduced;
-    return Log1pStages::finish(Log1pStages::advance(reduction, excess), excess);
+  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
+    return Function::from_log(Log1pStages::advance(reduced.reduction, reduced.excess), x);
+  }
+  template <class T>
+  static HWY_INLINE Mask<int32_t> unusual(Vec<T> excess, Vec<T> /*x*/) {
+    return Log1pStages::unusual(excess, excess);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, Vec<T> excess, Vec<T> x) {
+    return hn::IfThenElse(Log1pStages::is_ordinary(excess), result,
+                          Function::from_log(log_general(excess + one<T>()), x));
   }
 };
 
@@ -50,35 +61,51 @@ HWY_INLINE Vec<T> ln2_if_huge(Vec<T> size) {
 
 }  // namespace detail
 
-struct SinhStages : Expm1Stages {
+struct SinhStages : NormalPower {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
     return detail::reduce_exp(hn::Abs(x));
   }
   template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
+    return detail::expm1_normal(reduction);
+  }
+  template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-    const Vec<T> moderate = constant<T(0.5)>() * (excess + excess / (excess + one<T>()));
-    return hn::Or(detail::or_half_exp(moderate, hn::Abs(x)), sign_bit(x));
+    return hn::Or(constant<T(0.5)>() * (excess + excess / (excess + one<T>())), sign_bit(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const detail::ExpReduction<T>& /*reduction*/,
+                                  Vec<T> x) {
+    return unless_far(result, x, hn::Or(detail::half_exp(x), sign_bit(x)));
   }
 };
 
 struct CoshStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return detail::reduce_exp(hn::Abs(x));
+    return ExpStages::start(hn::Abs(x));
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> x) {
+  static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> /*x*/) {
     const Vec<T> half = constant<T(0.5)>();
-    return detail::or_half_exp(half * power + half / power, hn::Abs(x));
+    return half * power + half / power;
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const Reduced<T>& /*reduced*/, Vec<T> x) {
+    return unless_far(result, x, detail::half_exp(x));
   }
 };
 
-struct TanhStages : Expm1Stages {
+struct TanhStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
     const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
     return detail::reduce_exp(size + size);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
+    return detail::expm1_normal(reduction);
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
@@ -86,42 +113,42 @@ struct TanhStages : Expm1Stages {
   }
 };
 
-struct AsinhStages : detail::AreaStages {
+struct AsinhStages : detail::AreaStages<AsinhStages> {
   template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
+  static HWY_INLINE Vec<T> excess(Vec<T> x) {
     const Vec<T> size = hn::Abs(x);
     const Vec<T> square = size * size;
     return size + hn::IfThenZeroElse(detail::is_huge(size),
                                      square / (one<T>() + hn::Sqrt(square + one<T>())));
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-    return hn::Or(logarithm(reduced) + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
+  static HWY_INLINE Vec<T> from_log(Vec<T> log, Vec<T> x) {
+    return hn::Or(log + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
   }
 };
 
-struct AcoshStages : detail::AreaStages {
+struct AcoshStages : detail::AreaStages<AcoshStages> {
   template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
+  static HWY_INLINE Vec<T> excess(Vec<T> x) {
     const Vec<T> above = x - one<T>();
     return above +
            hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (hn::Abs(x) + one<T>())));
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-    return logarithm(reduced) + detail::ln2_if_huge(x);
+  static HWY_INLINE Vec<T> from_log(Vec<T> log, Vec<T> x) {
+    return log + detail::ln2_if_huge(x);
   }
 };
 
-struct AtanhStages : detail::AreaStages {
+struct AtanhStages : detail::AreaStages<AtanhStages> {
   template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
+  static HWY_INLINE Vec<T> excess(Vec<T> x) {
     const Vec<T> size = hn::Abs(x);
     return (size + size) / (one<T>() - size);
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(const Reduced<T>& reduced, Vec<T> x) {
-    return hn::Or(constant<T(0.5)>() * logarithm(reduced), sign_bit(x));
+  static HWY_INLINE Vec<T> from_log(Vec<T> log, Vec<T> x) {
+    return hn::Or(constant<T(0.5)>() * log, sign_bit(x));
   }
 };
 

@@ -90,10 +90,10 @@ HWY_INLINE Mask<T> within(Vec<T> x) {
   return hn::And(x >= constant<kLow>(), x < constant<kHigh>());
 }
 
-/// Whether any lane fails `within`, for bounds that are not negative. Only the top 32 bits of each
+/// Marks the lanes that fail `within`, for bounds that are not negative. Only the top 32 bits of each
 /// lane are compared, so the rest of a bound must be zero. With kLow = 0, x must have no sign bit.
 template <auto kLow, auto kHigh, class T>
-HWY_INLINE bool any_outside(Vec<T> x) {
+HWY_INLINE Mask<int32_t> outside(Vec<T> x) {
   constexpr auto kLowBits = std::bit_cast<Bits<T>>(T{kLow});
   constexpr auto kHighBits = std::bit_cast<Bits<T>>(T{kHigh});
   constexpr Bits<T> kIgnored = by_type<T>(0u, 0xFFFFFFFFu);
@@ -104,7 +104,12 @@ HWY_INLINE bool any_outside(Vec<T> x) {
   constexpr Bits<T> kLast = ((kHighBits + kOffset - 1) & ~kIgnored) | (kIgnored >> 1);
   Vec<Bits<T>> moved = bits(x);
   if constexpr (kOffset != 0) moved = moved + constant<kOffset>();
-  return any<int32_t>(as<int32_t>(moved) > as<int32_t>(constant<kLast>()));
+  return as<int32_t>(moved) > as<int32_t>(constant<kLast>());
+}
+
+template <auto kLow, auto kHigh, class T>
+HWY_INLINE bool any_outside(Vec<T> x) {
+  return any<int32_t>(outside<kLow, kHigh>(x));
 }
 
 /// Keeps the leading 12 or 26 bits, so that a product with either half of another value is exact.

@@ -99,8 +99,12 @@ struct LogStages {
     return detail::log_reduced<kBase>(reduction);
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
-    if (HWY_LIKELY((!any_outside<kMinNormal<T>, kInfinity<T>>(x)))) return result;
+  static HWY_INLINE Mask<int32_t> unusual(const detail::LogReduction<T>& /*reduction*/, Vec<T> x) {
+    return outside<kMinNormal<T>, kInfinity<T>>(x);
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> /*result*/, const detail::LogReduction<T>& /*reduction*/,
+                                  Vec<T> x) {
     return detail::log_general<kBase>(x);
   }
 };
@@ -124,12 +128,20 @@ struct Log1pStages {
   static HWY_INLINE Vec<T> advance(const detail::LogReduction<T>& reduction, Vec<T> x) {
     return hn::Or(detail::log_reduced(reduction), sign_bit(x));
   }
+  template <class Started, class T>
+  static HWY_INLINE Mask<int32_t> unusual(const Started& /*started*/, Vec<T> x) {
+    return outside<kMinNormal<T>, T(kLimit)>(x + one<T>());
+  }
+  template <class Started, class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> result, const Started& /*started*/, Vec<T> x) {
+    return hn::IfThenElse(is_ordinary(x), result, detail::log_general(x + one<T>()));
+  }
+
+  static constexpr double kLimit = 0x1p100;
+
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> result, Vec<T> x) {
-    constexpr T kLimit = 0x1p100;
-    const Vec<T> sum = x + one<T>();
-    if (HWY_LIKELY((!any_outside<kMinNormal<T>, kLimit>(sum)))) return result;
-    return hn::IfThenElse(within<kMinNormal<T>, kLimit>(sum), result, detail::log_general(sum));
+  static HWY_INLINE Mask<T> is_ordinary(Vec<T> x) {
+    return within<kMinNormal<T>, T(kLimit)>(x + one<T>());
   }
 };
 

@@ -8,21 +8,30 @@
 namespace tensorlane::kernels::math {
 
 /// The smaller term is dropped once its share would be subnormal.
-template <class T>
-HWY_INLINE Vec<T> logaddexp(Vec<T> x, Vec<T> y) {
-  const Vec<T> larger = pseudo_max(x, y);
-  const Vec<T> gap = pseudo_min(x, y) - larger;
+struct LogaddexpStages {
+  template <class T>
+  static HWY_INLINE Vec<T> gap(Vec<T> x, Vec<T> y) {
+    return pseudo_min(x, y) - pseudo_max(x, y);
+  }
+  template <class T>
+  static HWY_INLINE auto start(Vec<T> x, Vec<T> y) {
+    return ExpStages::start(gap(x, y));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const ExpStages::Reduced<T>& reduced, Vec<T> x, Vec<T> y) {
+    // The gap between equal infinities is NaN, which fails this test and leaves the larger.
+    const Mask<T> matters = gap(x, y) > constant<-detail::kExpNormalLimit<T>>();
+    const Vec<T> ratio = hn::IfThenElseZero(matters, ExpStages::advance(reduced, x));
 
-  // The gap between equal infinities is NaN, which fails this test and leaves `larger`.
-  const Mask<T> matters = gap > constant<-detail::kExpNormalLimit<T>>();
-  const Vec<T> ratio = hn::IfThenElseZero(matters, detail::exp_normal(gap));
-
-  // The ratio is in [0, 1], where log(1 + ratio) = 2 atanh(u/2) needs no reduction.
-  const Vec<T> u = (ratio + ratio) / (ratio + constant<T(2)>());
-  const Vec<T> result = larger + odd_series<kLogWide<T>>(u);
-
-  // `larger` passes on only a NaN in x. A lane of set bits is a NaN.
-  return hn::Or(result, hn::VecFromMask(Tag<T>(), hn::IsNaN(y)));
-}
+    // The ratio is in [0, 1], where log(1 + ratio) = 2 atanh(u/2) needs no reduction.
+    return (ratio + ratio) / (ratio + constant<T(2)>());
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> finish(Vec<T> u, Vec<T> x, Vec<T> y) {
+    // The larger passes on only a NaN in x. A lane of set bits is a NaN.
+    return hn::Or(pseudo_max(x, y) + odd_series<kLogWide<T>>(u),
+                  hn::VecFromMask(Tag<T>(), hn::IsNaN(y)));
+  }
+};
 
 }  // namespace tensorlane::kernels::math

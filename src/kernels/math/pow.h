@@ -17,13 +17,7 @@ namespace detail {
 template <class T>
 inline constexpr T kPowSaturation = 0x1p64;
 
-/// y log2(mantissa * 2^exponent). The coarse functions carry a little more than float precision.
-HWY_INLINE Vec<double> times_log2_coarse(Vec<double> y, Vec<double> mantissa,
-                                         Vec<double> exponent) {
-  const Vec<double> s = (mantissa - one<double>()) / (mantissa + one<double>());
-  return (y * s) * polynomial<kLog2Coarse>(s * s) + y * exponent;
-}
-
+/// The coarse functions carry a little more than float precision.
 HWY_INLINE Vec<double> exp2_coarse(Vec<double> power) {
   const Vec<double> rounder = constant<kRounder<double>>();
   const Vec<double> rounded = power + rounder;
@@ -31,22 +25,44 @@ HWY_INLINE Vec<double> exp2_coarse(Vec<double> power) {
   return scale_normal(r * polynomial<kExp2Coarse>(r) + one<double>(), rounded);
 }
 
+/// x^y for positive normal x and |y| <= kPowSaturation, through doubles.
+struct FloatPowStages {
+  /// log2(x) = exponent + 2 atanh(s) / ln(2), with s in two halves.
+  struct Reduced {
+    Vec<double> lower;
+    Vec<double> upper;
+    Vec<float> exponent;
+  };
+
+  struct Powers {
+    Vec<double> lower;
+    Vec<double> upper;
+  };
+
+  static HWY_INLINE Reduced start(Vec<float> x, Vec<float> /*y*/) {
+    const auto [mantissa, exponent] = decompose<kSqrtHalf<float>>(x);
+    const auto reduce = [](Vec<double> m) { return (m - one<double>()) / (m + one<double>()); };
+    return {reduce(widen_lower(mantissa)), reduce(widen_upper(mantissa)), exponent};
+  }
+  static HWY_INLINE Powers advance(const Reduced& reduced, Vec<float> /*x*/, Vec<float> y) {
+    const auto times_log2 = [](Vec<double> factor, Vec<double> s, Vec<double> exponent)
+        TENSORLANE_INLINE_LAMBDA {
+          return (factor * s) * polynomial<kLog2Coarse>(s * s) + factor * exponent;
+        };
+    return {times_log2(widen_lower(y), reduced.lower, widen_lower(reduced.exponent)),
+            times_log2(widen_upper(y), reduced.upper, widen_upper(reduced.exponent))};
+  }
+  static HWY_INLINE Vec<float> finish(const Powers& powers, Vec<float> /*x*/, Vec<float> /*y*/) {
+    return narrow(exp2_coarse(clamp_magnitude<512.0>(powers.lower)),
+                  exp2_coarse(clamp_magnitude<512.0>(powers.upper)));
+  }
+};
+
 /// (x * 2^shift)^y for positive normal x and |y| <= kPowSaturation.
 HWY_INLINE Vec<float> pow_positive(Vec<float> x, Vec<float> shift, Vec<float> y) {
-  const auto [mantissa, unshifted] = decompose<kSqrtHalf<float>>(x);
-  const Vec<float> exponent = unshifted + shift;
-  Vec<double> lower =
-      times_log2_coarse(widen_lower(y), widen_lower(mantissa), widen_lower(exponent));
-  Vec<double> upper =
-      times_log2_coarse(widen_upper(y), widen_upper(mantissa), widen_upper(exponent));
-
-  // The branch also keeps the compiler from finishing one half before it starts the other.
-  constexpr double kLimit = 512;
-  if (HWY_UNLIKELY((any_outside<0.0, kLimit>(hn::Abs(lower) + hn::Abs(upper))))) {
-    lower = clamp_magnitude<kLimit>(lower);
-    upper = clamp_magnitude<kLimit>(upper);
-  }
-  return narrow(exp2_coarse(lower), exp2_coarse(upper));
+  FloatPowStages::Reduced reduced = FloatPowStages::start(x, y);
+  reduced.exponent += shift;
+  return FloatPowStages::finish(FloatPowStages::advance(reduced, x, y), x, y);
 }
 
 /// The unevaluated sum head + tail.
@@ -146,10 +162,17 @@ HWY_NOINLINE Vec<T> pow_general(Vec<T> x, Vec<T> y) {
 
 }  // namespace detail
 
+/// The lanes that `pow_positive` cannot take.
+template <class T>
+HWY_INLINE Mask<int32_t> needs_general_pow(Vec<T> x, Vec<T> y) {
+  return hn::Or(outside<kMinNormal<T>, kInfinity<T>>(x),
+                outside<T(0), detail::kPowSaturation<T>>(hn::Abs(y)));
+}
+
 template <class T>
 HWY_INLINE Vec<T> pow(Vec<T> x, Vec<T> y) {
-  if (HWY_UNLIKELY((any_outside<kMinNormal<T>, kInfinity<T>>(x) ||
-                    any_outside<T(0), detail::kPowSaturation<T>>(hn::Abs(y))))) {
+  // Ordinary floats run in stages, and so come here only beside others.
+  if (sizeof(T) == 4 || HWY_UNLIKELY(any<int32_t>(needs_general_pow(x, y)))) {
     return detail::pow_general(x, y);
   }
   // Adding -0.0 changes nothing, so the compiler drops the shift.

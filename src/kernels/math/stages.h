@@ -1,56 +1,129 @@
-// Long functions, cut into three stages that a loop runs on three successive vectors at once.
+// Long functions, cut into stages that each run over a block of vectors before the next starts.
 //
 // Each instruction of a polynomial waits for the one before it, and a processor has room for too
-// few waiting instructions to reach the next vector's. Stages give it independent work. Unrolling
-// does not, since the compilers put each vector's instructions back together.
+// few waiting instructions to reach the next vector's. A short loop gives it independent work, and
+// keeps its constants in registers.
 //
-// A class of stages has `start(x, others...)`, `advance(started, x)` and `finish(advanced, x)`.
+// A class of stages has these, each of which takes the function's operands last:
+// - `start()`, `advance(started)` and perhaps `finish(advanced)`, which do not branch;
+// - if those are right only for ordinary operands, `unusual(started)`, a mask of the others, and
+//   `repair(result, started)`, which leaves the bits of ordinary lanes as they are.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "kernels/bytes.h"
 #include "kernels/kernel.h"
+#include "kernels/math/lanes.h"
 
 namespace tensorlane::kernels::math {
 
-template <class Stages, class V>
-HWY_INLINE V all_stages(V x) {
-  return Stages::finish(Stages::advance(Stages::start(x), x), x);
-}
-
-/// The first two stages also run on zeros, and on two vectors of the padding after the span.
-template <class Stages, class T, size_t kArity>
-void run_in_stages(std::byte* out, const Source* given, size_t steps) {
-  Source first = given[0];
-  Source last = given[kArity - 1];
-  const auto start = [&](Vec<T> x) TENSORLANE_INLINE_LAMBDA {
-    if constexpr (kArity == 1) {
-      return Stages::start(x);
-    } else {
-      return Stages::start(x, load_bytes<T>(last.data));
-    }
-  };
-  Vec<T> newer = hn::Zero(Tag<T>());
-  Vec<T> older = newer;
-  decltype(start(newer)) started{};
-  decltype(Stages::advance(started, newer)) advanced{};
-  HWY_UNROLL(1)
-  for (ptrdiff_t step = -2; step < static_cast<ptrdiff_t>(steps); ++step) {
-    if (HWY_LIKELY(step >= 0)) {
-      store_bytes(Stages::finish(advanced, older), out + step * kVectorBytes);
-    }
-    advanced = Stages::advance(started, newer);
-    older = newer;
-    newer = load_bytes<T>(first.data);
-    started = start(newer);
-    first.data += first.stride * kLanes<T>;
-    last.data += last.stride * kLanes<T>;
+template <class Stages, class V, class... Others>
+HWY_INLINE V all_stages(V x, Others... others) {
+  const auto started = Stages::start(x, others...);
+  const auto advanced = Stages::advance(started, x, others...);
+  V result;
+  if constexpr (requires { Stages::finish(advanced, x, others...); }) {
+    result = Stages::finish(advanced, x, others...);
+  } else {
+    result = advanced;
   }
+  if constexpr (requires { Stages::unusual(started, x, others...); }) {
+    if (HWY_UNLIKELY(any<int32_t>(Stages::unusual(started, x, others...)))) {
+      return Stages::repair(result, started, x, others...);
+    }
+  }
+  return result;
 }
 
-template <class Stages, class T, size_t kArity = 1>
-inline constexpr Kernel kStagedKernel = {run_in_stages<Stages, T, kArity>,
-                                         std::countr_zero(kLanes<T>), kArity, sizeof(T)};
+template <class Stages, class T, class... Others>
+class StagedMap {
+  using V = Vec<T>;
+  using Started = decltype(Stages::start(V(), Others()...));
+  using Advanced = decltype(Stages::advance(Started(), V(), Others()...));
+
+  static constexpr size_t kBlock = 32;
+  static constexpr size_t kLast = sizeof...(Others);
+  static constexpr bool kFinishes = requires { Stages::finish(Advanced(), V(), Others()...); };
+  static constexpr bool kRepairs = requires { Stages::unusual(Started(), V(), Others()...); };
+
+  /// Calls `visit(item, operands...)` for the first `count` items, and vectors of the sources.
+  template <class Item, class Visit>
+  static HWY_INLINE void for_each(Item* item, size_t count, Source first, Source last,
+                                  Visit visit) {
+    const Item* const end = item + count;
+    HWY_UNROLL(1)
+    do {
+      visit(*item, load_bytes<T>(first.data), Others(load_bytes<T>(last.data))...);
+      first.data += first.stride * kLanes<T>;
+      last.data += last.stride * kLanes<T>;
+    } while (++item != end);
+  }
+
+  static HWY_INLINE void run_block(std::byte* out, Source first, Source last, size_t count) {
+    Started started[kBlock];
+    Vec<int32_t> unusual = zero<int32_t>();
+    for_each(started, count, first, last, [&](Started& item, auto... x) TENSORLANE_INLINE_LAMBDA {
+      const Started value = item = Stages::start(x...);
+      if constexpr (kRepairs) {
+        unusual = hn::Or(unusual, hn::VecFromMask(Tag<int32_t>(), Stages::unusual(value, x...)));
+      }
+    });
+
+    // A repair needs the operands, which `out` may overwrite.
+    const bool repairs = kRepairs && any_bit_set(unusual);
+    V drafts[kBlock];
+    std::byte* next = repairs ? reinterpret_cast<std::byte*>(drafts) : out;
+    const auto write = [&](V result) TENSORLANE_INLINE_LAMBDA {
+      store_bytes(result, next);
+      next += kVectorBytes;
+    };
+    Advanced advanced[kBlock];
+    Advanced* place = advanced;
+    for_each(started, count, first, last, [&](Started item, auto... x) TENSORLANE_INLINE_LAMBDA {
+      if constexpr (kFinishes) {
+        *place++ = Stages::advance(item, x...);
+      } else {
+        write(Stages::advance(item, x...));
+      }
+    });
+    if constexpr (kFinishes) {
+      for_each(advanced, count, first, last,
+               [&](Advanced item, auto... x)
+                   TENSORLANE_INLINE_LAMBDA { write(Stages::finish(item, x...)); });
+    }
+
+    if constexpr (kRepairs) {
+      if (HWY_LIKELY(!repairs)) return;
+      next = out;
+      const V* draft = drafts;
+      for_each(started, count, first, last, [&](Started item, auto... x) TENSORLANE_INLINE_LAMBDA {
+        const V result = *draft++;
+        write(any<int32_t>(Stages::unusual(item, x...)) ? Stages::repair(result, item, x...)
+                                                        : result);
+      });
+    }
+  }
+
+  static void run_steps(std::byte* out, const Source* given, size_t steps) {
+    Source first = given[0];
+    Source last = given[kLast];
+    for (; steps != 0; steps -= std::min(steps, kBlock), out += kBlock * kVectorBytes) {
+      run_block(out, first, last, std::min(steps, kBlock));
+      first.data += first.stride * kLanes<T> * kBlock;
+      last.data += last.stride * kLanes<T> * kBlock;
+    }
+  }
+
+ public:
+  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), kLast + 1, sizeof(T)};
+};
+
+template <class Stages, class T>
+inline constexpr Kernel kStagedKernel = StagedMap<Stages, T>::kKernel;
+
+template <class Stages, class T>
+inline constexpr Kernel kStagedBinaryKernel = StagedMap<Stages, T, Vec<T>>::kKernel;
 
 }  // namespace tensorlane::kernels::math

@@ -86,46 +86,54 @@ HWY_NOINLINE inline SinCos<float> sincos_general(Vec<float> x) {
 
 }  // namespace detail
 
+template <class T>
+HWY_INLINE SinCos<T> sincos(Vec<T> x) {
+  const bool is_moderate = !any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x));
+  return HWY_LIKELY(is_moderate) ? detail::sincos_moderate(x) : detail::sincos_general(x);
+}
+
+/// The stages of `Function::from(sincos(x))`.
+template <class Function>
 struct SinCosStages {
   template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
+  using Reduction = detail::TrigReduction<T>;
+
+  template <class T>
+  static HWY_INLINE Reduction<T> start(Vec<T> x) {
     return detail::reduce_trig(x);
   }
   template <class T>
-  static HWY_INLINE SinCos<T> advance(const detail::TrigReduction<T>& reduction, Vec<T> x) {
-    return detail::sincos_reduced(reduction, x);
+  static HWY_INLINE Vec<T> advance(const Reduction<T>& reduction, Vec<T> x) {
+    return Function::from(detail::sincos_reduced(reduction, x));
   }
   template <class T>
-  static HWY_INLINE SinCos<T> both(const SinCos<T>& moderate, Vec<T> x) {
-    if (HWY_LIKELY((!any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x))))) return moderate;
-    return detail::sincos_general(x);
+  static HWY_INLINE Mask<int32_t> unusual(const Reduction<T>& /*reduction*/, Vec<T> x) {
+    return outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x));
   }
-};
-
-template <class T>
-HWY_INLINE SinCos<T> sincos(Vec<T> x) {
-  return SinCosStages::both(detail::sincos_moderate(x), x);
-}
-
-struct SinStages : SinCosStages {
   template <class T>
-  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-    return both(moderate, x).sin;
+  static HWY_INLINE Vec<T> repair(Vec<T> /*result*/, const Reduction<T>& /*reduction*/, Vec<T> x) {
+    return Function::from(detail::sincos_general(x));
   }
 };
 
-struct CosStages : SinCosStages {
+struct SinStages : SinCosStages<SinStages> {
   template <class T>
-  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-    return both(moderate, x).cos;
+  static HWY_INLINE Vec<T> from(const SinCos<T>& both) {
+    return both.sin;
   }
 };
 
-struct TanStages : SinCosStages {
+struct CosStages : SinCosStages<CosStages> {
   template <class T>
-  static HWY_INLINE Vec<T> finish(const SinCos<T>& moderate, Vec<T> x) {
-    const auto [sine, cosine] = both(moderate, x);
-    return sine / cosine;
+  static HWY_INLINE Vec<T> from(const SinCos<T>& both) {
+    return both.cos;
+  }
+};
+
+struct TanStages : SinCosStages<TanStages> {
+  template <class T>
+  static HWY_INLINE Vec<T> from(const SinCos<T>& both) {
+    return both.sin / both.cos;
   }
 };
 
