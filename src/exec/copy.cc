@@ -49,16 +49,23 @@ void fill_span(const Tensor& target, const Scalar& scalar) {
   const auto count = static_cast<size_t>(target.numel());
   const size_t size = itemsize(target.dtype());
   // The runtime has wider stores than wasm, but a call of it pays only for a long span.
-  constexpr size_t kWorthMemsetBytes = 2048;
-  const bool clears = count * size >= kWorthMemsetBytes && value.is_same({});
-  const kernels::TargetPlane span = {target.mutable_data(), 0, static_cast<ptrdiff_t>(size)};
+  constexpr size_t kWorthCallBytes = 2048;
+  constexpr size_t kPatternBytes = size_t{16} << 10;
+  const bool clears = count * size >= kWorthCallBytes && value.is_same({});
+  std::byte* const data = target.mutable_data();
   parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
-    const size_t first = task * kTaskElements;
-    const size_t some = std::min(kTaskElements, count - first);
+    std::byte* const span = data + task * kTaskElements * size;
+    const size_t bytes = std::min(kTaskElements, count - task * kTaskElements) * size;
     if (clears) {
-      std::memset(span.at(0, first), 0, some * size);
-    } else {
-      kernels::copy_plane(span.from(0, first), {value.bytes, 0, 0}, 1, some, size);
+      std::memset(span, 0, bytes);
+      return;
+    }
+    size_t done = std::min(bytes, kWorthCallBytes);
+    kernels::copy_plane({span, 0, static_cast<ptrdiff_t>(size)}, {value.bytes, 0, 0}, 1,
+                        done / size, size);
+    for (size_t more = 0; done != bytes; done += more) {
+      more = std::min({done, kPatternBytes, bytes - done});
+      std::memcpy(span + done, span, more);
     }
   });
 }

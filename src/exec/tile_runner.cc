@@ -13,7 +13,9 @@ namespace {
 using kernels::kStepBytes;
 using Origin = Program::Origin;
 
+// Longer blocks spread the cost of starting a kernel, for as long as they fit in the L1 cache.
 constexpr size_t kBlockBytes = 4096;
+constexpr size_t kMostRegistersForDoubleBlocks = 3;
 
 size_t widest_itemsize(const Program& program) {
   size_t widest = 1;
@@ -26,9 +28,8 @@ size_t widest_itemsize(const Program& program) {
 
 size_t TileRunner::block_length(const Program& program) {
   const size_t registers = std::max<size_t>(program.most_registers(), 1);
-  const size_t bytes = registers * kBlockBytes <= kRegisterBytes
-                           ? kBlockBytes
-                           : kRegisterBytes / registers & ~(kStepBytes - 1);
+  const size_t wanted = kBlockBytes * (registers <= kMostRegistersForDoubleBlocks ? 2 : 1);
+  const size_t bytes = std::min(wanted, kRegisterBytes / registers & ~(kStepBytes - 1));
   return bytes >> std::countr_zero(widest_itemsize(program));
 }
 

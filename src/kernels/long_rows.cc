@@ -24,8 +24,9 @@ HWY_INLINE Step<T> load_step(const std::byte* from) {
 template <class T, class Add>
 HWY_INLINE void for_each_step(const std::byte* row, size_t bytes, Add add) {
   const std::byte* const end = row + bytes;
+  const std::byte* const tail = end - bytes % kStepBytes;
   HWY_UNROLL(1)
-  for (; end - row >= static_cast<ptrdiff_t>(kStepBytes); row += kStepBytes) add(load_step<T>(row));
+  for (; row != tail; row += kStepBytes) add(load_step<T>(row));
   Step<T> last = load_step<T>(row);
   const Step<T> masks = load_step<T>(mask_of_first(static_cast<size_t>(end - row)));
   for (size_t i = 0; i < last.size(); ++i) last[i] = hn::And(last[i], masks[i]);
@@ -100,15 +101,20 @@ template void find_bool_along<false>(std::byte*, const Rows&);
 void sum_int32_along(std::byte* out, const Rows& given) {
   const Rows rows = given;
   for (size_t row = 0; row < rows.count; ++row) {
-    Vec<int32_t> wrapped = hn::Zero(Tag<int32_t>());
-    Vec<int32_t> upper = wrapped;
+    Step<int32_t> wrapped;
+    wrapped.fill(hn::Zero(Tag<int32_t>()));
+    Step<int32_t> upper = wrapped;
     for_each_step<int32_t>(rows.row(row), rows.length * sizeof(int32_t), [&](const auto& step) {
-      const auto half = [&](size_t i) { return hn::ShiftRight<16>(step[i]); };
-      wrapped += (step[0] + step[1]) + (step[2] + step[3]);
-      upper += (half(0) + half(1)) + (half(2) + half(3));
+      for (size_t i = 0; i < step.size(); ++i) {
+        wrapped[i] += step[i];
+        upper[i] += hn::ShiftRight<16>(step[i]);
+      }
     });
-    const int64_t uppers = int64_t{hn::ReduceSum(Tag<int32_t>(), upper)} * 65536;
-    const uint32_t whole = hn::ReduceSum(Tag<uint32_t>(), as<uint32_t>(wrapped));
+    const auto total = [](const Step<int32_t>& sums) {
+      return hn::ReduceSum(Tag<uint32_t>(), as<uint32_t>(sums[0] + sums[1] + sums[2] + sums[3]));
+    };
+    const int64_t uppers = int64_t{static_cast<int32_t>(total(upper))} * 65536;
+    const uint32_t whole = total(wrapped);
     write<int64_t>(out, row, uppers + (whole - static_cast<uint32_t>(uppers)));
   }
 }

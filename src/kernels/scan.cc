@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <span>
 
 #include "base/checked.h"
 #include "kernels/bytes.h"
@@ -72,52 +73,61 @@ void scan_as(DType dtype, std::byte* values, size_t count, size_t lag) {
   }
 }
 
-/// A running total, and what its rounding has left out.
+/// A running total is `settled + recent`. The second part takes the next few rows, so that no
+/// rounding of a large total carries over.
 struct Total {
-  Vec<float> rounded;
-  Vec<float> error;
+  Vec<float> settled;
+  Vec<float> recent;
 };
 
-/// Takes each vector of totals down `kRows` rows. Those are summed apart, starting from the error,
-/// so that no rounding of a large total carries over to the next.
+/// Takes each vector of totals down `kRows` rows.
 template <size_t kRows>
 HWY_INLINE void add_rows(Total* totals, std::byte* out, const std::byte* from, ptrdiff_t stride,
                          size_t bytes) {
-  HWY_UNROLL(1)
-  for (size_t next = 0; next < bytes; next += kVectorBytes, ++totals) {
-    // The last vector steps back, so some columns are computed twice.
-    auto offset = static_cast<ptrdiff_t>(std::min(next, bytes - kVectorBytes));
-    const Vec<float> before = totals->rounded;
-    Vec<float> added = totals->error;
-    HWY_UNROLL(8)
+  const auto add = [&](ptrdiff_t offset) TENSORLANE_INLINE_LAMBDA {
+    auto [settled, recent] = *totals;
     for (size_t row = 0; row < kRows; ++row, offset += stride) {
-      added += load_bytes<float>(from + offset);
-      store_bytes(before + added, out + offset);
+      recent += load_bytes<float>(from + offset);
+      store_bytes(settled + recent, out + offset);
     }
+    totals++->recent = recent;
+  };
+  // The last vector steps back, so some columns are computed twice.
+  const auto last = static_cast<ptrdiff_t>(bytes - kVectorBytes);
+  for (ptrdiff_t offset = 0; offset < last; offset += kVectorBytes) add(offset);
+  add(last);
+}
+
+/// Leaves in `recent` only what the rounded total cannot hold.
+void settle(std::span<Total> totals) {
+  for (Total& total : totals) {
     // Knuth's two-sum, which an infinite total turns into NaN. An exact total gets the error -0,
     // which changes no sum.
-    const Vec<float> after = before + added;
-    const Vec<float> taken = after - before;
-    const Vec<float> excess = ((after - taken) - before) + (taken - added);
-    *totals = {after, constant<-0.0F>() - hn::IfThenElseZero(excess == excess, excess)};
+    const Vec<float> after = total.settled + total.recent;
+    const Vec<float> taken = after - total.settled;
+    const Vec<float> excess = ((after - taken) - total.settled) + (taken - total.recent);
+    total = {after, constant<-0.0F>() - hn::IfThenZeroElse(hn::IsNaN(excess), excess)};
   }
 }
 
 }  // namespace
 
 void sum_down_columns(std::byte* out, const Rows& rows) {
-  constexpr size_t kTogether = 6;
+  constexpr size_t kTogether = 2;
+  constexpr size_t kRecentRows = 16;
   const size_t bytes = rows.length * sizeof(float);
-  Total totals[kMaxRunningSums / kLanes<float>];
-  std::fill_n(totals, divide_rounding_up(bytes, kVectorBytes), Total{splat(-0.0F), splat(-0.0F)});
+  Total room[kMaxRunningSums / kLanes<float>];
+  const std::span<Total> totals(room, divide_rounding_up(bytes, kVectorBytes));
+  std::ranges::fill(totals, Total{splat(-0.0F), splat(-0.0F)});
   for (size_t row = 0; row < rows.count;) {
     std::byte* const target = out + (rows.row(row) - rows.data);
     if (row + kTogether <= rows.count) {
-      add_rows<kTogether>(totals, target, rows.row(row), rows.stride, bytes);
+      add_rows<kTogether>(room, target, rows.row(row), rows.stride, bytes);
       row += kTogether;
     } else {
-      add_rows<1>(totals, target, rows.row(row++), rows.stride, bytes);
+      add_rows<1>(room, target, rows.row(row++), rows.stride, bytes);
     }
+    if (row % kRecentRows == 0) settle(totals);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "kernels/fold.h"
 #include "kernels/math/lanes.h"
@@ -12,23 +13,26 @@
 namespace tensorlane::kernels {
 namespace {
 
-double dot(const double* a, const double* b, size_t count) {
-  Vec<double> even = math::zero<double>();
-  Vec<double> odd = even;
+/// Adds a multiple of `from`. With `kDots`, returns the dot product of the sum with `other`.
+template <bool kDots = false>
+HWY_NOINLINE double add_multiple(double* to, const double* from, double factor, size_t count,
+                                 const double* other = nullptr) {
+  std::array<Vec<double>, 2> products = {math::zero<double>(), math::zero<double>()};
   size_t i = 0;
   for (; i + 4 <= count; i += 4) {
-    even += load(a + i) * load(b + i);
-    odd += load(a + i + 2) * load(b + i + 2);
+    for (size_t half = 0; half < 2; ++half) {
+      const size_t at = i + 2 * half;
+      const Vec<double> sum = load(to + at) + splat(factor) * load(from + at);
+      store(sum, to + at);
+      if constexpr (kDots) products[half] += sum * load(other + at);
+    }
   }
-  double sum = hn::ReduceSum(Tag<double>(), even + odd);
-  for (; i < count; ++i) sum += a[i] * b[i];
-  return sum;
-}
-
-HWY_NOINLINE void add_multiple(double* to, const double* from, double factor, size_t count) {
-  size_t i = 0;
-  for (; i + 2 <= count; i += 2) store(load(to + i) + splat(factor) * load(from + i), to + i);
-  if (i < count) to[i] += factor * from[i];
+  double product = hn::ReduceSum(Tag<double>(), products[0] + products[1]);
+  for (; i < count; ++i) {
+    to[i] += factor * from[i];
+    if constexpr (kDots) product += to[i] * other[i];
+  }
+  return product;
 }
 
 /// The reflection `I - scale v v^T` that turns a vector into (±length, 0, ..., 0).
@@ -70,33 +74,43 @@ void bidiagonalize(double* entries, double* matrix, size_t rows, size_t columns,
     entries[2 * step + 1] = right.length;
     for (size_t row = 1; row < height; ++row) {
       double* const values = corner + row * columns + 1;
-      add_multiple(values, sums, -left.scale * values[-1], width);
-      add_multiple(values, corner + 1, -right.scale * dot(values, corner + 1, width), width);
+      const double dot =
+          add_multiple<true>(values, sums, -left.scale * values[-1], width, corner + 1);
+      add_multiple(values, corner + 1, -right.scale * dot, width);
     }
   }
 }
 
-/// The singular values are the positive eigenvalues of the tridiagonal matrix that has a zero
-/// diagonal and these entries beside it. The signs of its pivots count those below a bound. Taking
-/// one bit of a bound's representation at a time resolves small values as finely as large ones.
-void bisect(double* values, const double* entries, size_t count) {
-  constexpr size_t kChains = 4;
+/// Counts the singular values above a bound by the signs of the pivots of bound^2 - B^T B, which
+/// the stationary qd transform finds from the squares of the entries of B. Taking one bit of a
+/// bound's representation at a time resolves small values as finely as large ones.
+void bisect(double* values, const double* squares, size_t count, int lowest_bit) {
+  constexpr size_t kChains = 6;
   for (size_t first = 0; first < count; first += 2 * kChains) {
     std::array<Vec<uint64_t>, kChains> found;
     found.fill(hn::Zero(Tag<uint64_t>()));
-    for (int bit = 62; bit >= 0; --bit) {
+    for (int bit = 62; bit >= lowest_bit; --bit) {
       std::array<Vec<double>, kChains> bound;
-      std::array<Vec<double>, kChains> pivot;
+      std::array<Vec<double>, kChains> shift;
+      std::array<Vec<double>, kChains> carry;
       std::array<Vec<int64_t>, kChains> above;
       for (size_t i = 0; i < kChains; ++i) {
-        pivot[i] = bound[i] = as<double>(hn::Or(found[i], splat(uint64_t{1} << bit)));
+        bound[i] = as<double>(hn::Or(found[i], splat(uint64_t{1} << bit)));
+        carry[i] = shift[i] = bound[i] * bound[i];
         above[i] = hn::Zero(Tag<int64_t>());
       }
-      for (size_t k = 0; k + 1 < 2 * count; ++k) {
-        const Vec<double> entry = splat(entries[k]);
+      for (size_t k = 0; k < count; ++k) {
+        const Vec<double> diagonal = splat(squares[2 * k]);
+        const Vec<double> beside = splat(squares[2 * k + 1]);
+        const Mask<double> is_coupled = beside > math::zero<double>();
         for (size_t i = 0; i < kChains; ++i) {
-          pivot[i] = entries[k] == 0 ? bound[i] : bound[i] - entry * (entry / pivot[i]);
-          above[i] -= as<int64_t>(hn::VecFromMask(Tag<double>(), pivot[i] < math::zero<double>()));
+          const Vec<double> pivot = carry[i] - diagonal;
+          above[i] -= as<int64_t>(hn::VecFromMask(Tag<double>(), pivot < math::zero<double>()));
+          // Two infinities, or two zeros, are the same value.
+          const Vec<double> quotient = carry[i] / pivot;
+          const Vec<double> ratio =
+              hn::IfThenElse(hn::IsNaN(quotient), math::one<double>(), quotient);
+          carry[i] = shift[i] - hn::IfThenElseZero(is_coupled, ratio * beside);
         }
       }
       for (size_t i = 0; i < kChains; ++i) {
@@ -109,14 +123,15 @@ void bisect(double* values, const double* entries, size_t count) {
     uint64_t bits[2 * kChains];
     for (size_t i = 0; i < kChains; ++i) store(found[i], bits + 2 * i);
     for (size_t i = 0; i < std::min(2 * kChains, count - first); ++i) {
-      values[first + i] = bits[i] == 0 ? 0 : std::bit_cast<double>(bits[i] + 1);
+      values[first + i] = bits[i] == 0 ? 0 : std::bit_cast<double>(bits[i] + (uint64_t{1} << lowest_bit));
     }
   }
 }
 
 }  // namespace
 
-void singular_values(double* values, double* matrix, size_t rows, size_t columns, double* scratch) {
+void singular_values(double* values, double* matrix, size_t rows, size_t columns, int precision,
+                     double* scratch) {
   const size_t count = rows * columns;
   const Rows all = {reinterpret_cast<const std::byte*>(matrix), 0, 1, count};
   double highest = 0;
@@ -133,8 +148,16 @@ void singular_values(double* values, double* matrix, size_t rows, size_t columns
   if (scale != 1)
     std::transform(matrix, matrix + count, matrix, [&](double x) { return x * scale; });
   bidiagonalize(scratch, matrix, rows, columns, scratch + 2 * columns);
-  bisect(values, scratch, columns);
-  std::transform(values, values + columns, values, [&](double x) { return x / scale; });
+  scratch[2 * columns - 1] = 0;
+
+  // The squares get the whole range of the doubles.
+  const int shift = largest == 0 ? 0 : 480 - std::ilogb(largest * scale);
+  for (double& entry : std::span(scratch, 2 * columns)) {
+    entry = std::ldexp(entry, shift);
+    entry *= entry;
+  }
+  bisect(values, scratch, columns, std::numeric_limits<double>::digits - precision);
+  for (double& value : std::span(values, columns)) value = std::ldexp(value, -shift) / scale;
 }
 
 }  // namespace tensorlane::kernels

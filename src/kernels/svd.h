@@ -10,6 +10,8 @@ constexpr size_t svd_scratch(size_t columns) { return 3 * columns + 8; }
 
 /// Writes the `columns` singular values of a dense row-major matrix, largest first, and destroys
 /// the matrix. It has at least as many rows as columns. If it is not finite, they are all NaN.
-void singular_values(double* values, double* matrix, size_t rows, size_t columns, double* scratch);
+/// Each is rounded up to `precision` bits.
+void singular_values(double* values, double* matrix, size_t rows, size_t columns, int precision,
+                     double* scratch);
 
 }  // namespace tensorlane::kernels

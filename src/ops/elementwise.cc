@@ -221,6 +221,16 @@ std::optional<Scalar> bare_product(const Operand& other, const Scalar& alpha) {
   return is_bare_integer(product) ? std::optional(product) : std::nullopt;
 }
 
+/// Whether this is the power 2 of floats, which `square` gives sooner and can fuse better.
+bool is_square(Op op, std::span<const Operand> operands) {
+  if (op != Op::kPow) return false;
+  const Tensor* const base = operands[0].tensor();
+  const Scalar* const exponent = operands[1].scalar();
+  return base != nullptr && base->has_data() && !base->is_weak() &&
+         kind(base->dtype()) == Kind::kFloat && exponent != nullptr && exponent->is_bare_number() &&
+         exponent->real() == 2;
+}
+
 bool is_worth_recording(const ElementwiseCall& call, const Placement& placement) {
   return placement.device.is_cpu() &&
          should_record(count_elements(placement.shape), call.operands) && !may_fail(call);
@@ -273,6 +283,7 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOp
       return run_elementwise(op, folded, {options.dtype, options.destination});
     }
   }
+  if (is_square(op, operands)) return elementwise(Op::kSquare, operands.first(1), options);
   const Tensor* const target = options.destination.target();
   const bool has_options = options.dtype || options.alpha || options.same_type ||
                            options.destination.accumulate != nullptr;
@@ -288,7 +299,7 @@ Tensor elementwise(Op op, std::span<const Operand> operands, const ElementwiseOp
 
 bool try_plain(Op op, std::span<const Operand> operands, Tensor* result) {
   const Tensor* const model = find_plain_operand(op, operands, result == nullptr);
-  if (model == nullptr) return false;
+  if (model == nullptr || is_square(op, operands)) return false;
   const DType dtype = model->dtype();
   const kernels::Kernel& kernel = kernels::op_kernel(op, dtype);
   if (!kernel) return false;

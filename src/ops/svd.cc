@@ -24,12 +24,14 @@ Tensor tall_svdvals(const Tensor& input, Dims shape) {
   const size_t room = kernels::svd_scratch(columns);
   const Tensor scratch = Tensor::allocate({count, static_cast<int64_t>(room)}, {DType::kFloat64});
 
+  // A few bits beyond float32's leave its rounding almost always right.
+  const int precision = float_valued(input.dtype()) == DType::kFloat64 ? 53 : 27;
   double* const results = values.mutable_data_as<double>();
   double* const elements = matrices.mutable_data_as<double>();
   double* const spare = scratch.mutable_data_as<double>();
   parallel_for(static_cast<size_t>(count), [&](size_t i) {
     kernels::singular_values(results + i * columns, elements + i * rows * columns, rows, columns,
-                             spare + i * room);
+                             precision,                             spare + i * room);
   });
   return values;
 }
