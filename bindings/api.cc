@@ -37,6 +37,8 @@ class Api::Binding {
   /// With `explains` set, a mismatch is thrown instead of returned.
   Binding(const Definition& definition, const Arguments& arguments, bool explains)
       : slots_(definition.slots), explains_(explains) {
+    fits_ = arguments.named.empty() && fits_as_it_is(definition, arguments.positional);
+    if (fits_) return;
     for (size_t i = 0; i < slots_.size(); ++i) given_[i] = &kAbsent;
     fits_ = place_positional(arguments.positional) && place_named(arguments.named) && check_types();
   }
@@ -59,6 +61,18 @@ class Api::Binding {
   bool refuse(TextPieces reason) const {
     if (explains_) type_error(reason);
     return false;
+  }
+
+  /// The usual call gives the first few parameters, and leaves the others to their defaults.
+  bool fits_as_it_is(const Definition& definition, std::span<const Argument> positional) {
+    const size_t count = positional.size();
+    if (count < definition.fewest || count > definition.most_plain) return false;
+    for (size_t i = 0; i < count; ++i) {
+      if (!slots_[i].type->accepts(positional[i])) return false;
+      given_[i] = &positional[i];
+    }
+    for (size_t i = count; i < slots_.size(); ++i) given_[i] = &slots_[i].fallback;
+    return true;
   }
 
   bool place_positional(std::span<const Argument> positional) {
@@ -215,7 +229,12 @@ void Api::add(std::string_view name, std::initializer_list<Name> names, std::spa
   }
   if (slots.size() != kinds.size()) std::abort();  // Fewer names than parameters.
   if (!definitions_.empty()) definitions_.back().has_overload = definitions_.back().name == name;
-  definitions_.push_back({std::string(name), std::move(slots), result, function, invoke, false});
+  size_t fewest = slots.size();
+  while (fewest != 0 && slots[fewest - 1].may_be_absent) --fewest;
+  size_t plain = 0;
+  while (plain < slots.size() && !slots[plain].is_rest && !slots[plain].by_name_only) ++plain;
+  definitions_.push_back(
+      {std::string(name), std::move(slots), result, function, invoke, fewest, plain, false});
 }
 
 void Api::define_raw(std::string_view name, RawFunction function) {

@@ -80,6 +80,8 @@ class Api {
     const char* result;
     AnyFunction function;
     Invoker invoke;     // Null for a raw function.
+    size_t fewest;      // How many leading parameters it takes to cover those that are required.
+    size_t most_plain;  // How many leading parameters take one positional argument each.
     bool has_overload;  // Whether the next definition has the same name.
   };
 

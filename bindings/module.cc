@@ -22,7 +22,8 @@ Reply reply(request);
 std::array<double, 5 + 2 * kMaxRank> layout_fields;
 
 constexpr double kFailed = -1;
-constexpr double kNotBuiltIn = -2;
+constexpr double kNotShort = -2;
+constexpr double kInCells = -3;
 
 uintptr_t address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
@@ -99,9 +100,30 @@ EMSCRIPTEN_KEEPALIVE const Cell* call(size_t function, size_t cells, size_t posi
   return reply.cells();
 }
 
-/// The commonest calls skip the cells: those of a row of the op table without options. An operand is
-/// a tensor, or the number after it if that is null. Without a `result` it works in place. Returns
-/// the size of the result's storage, or `kNotBuiltIn` if a dtype needs the general way.
+/// A short call skips the cells. It has up to three arguments, each a tensor or, if that is null,
+/// the number after it. It returns the size of the storage that it has given `result`, or
+/// `kInCells` if it has another reply, or `kNotShort`, with nothing done, if a tensor needs the
+/// general way.
+EMSCRIPTEN_KEEPALIVE double call_short(Tensor* result, size_t function, size_t count,
+                                       const Tensor* first, const Tensor* second,
+                                       double second_number, const Tensor* third,
+                                       double third_number) {
+  return guarded([&] {
+    request.clear();
+    request.add_short(first, 0);
+    if (count > 1) request.add_short(second, second_number);
+    if (count > 2) request.add_short(third, third_number);
+    if (request.may_be_traced() || request.has_registered()) return kNotShort;
+    reply.clear();
+    api().call(function, request.short_arguments(), reply);
+    if (!reply.is_new_tensor()) return kInCells;
+    reply.take_tensor(*result);
+    return static_cast<double>(result->storage().bytes());
+  });
+}
+
+/// As `call_short`, and shorter still, for a row of the op table. Without a `result` it works in
+/// place.
 EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int row, const Tensor* first,
                                   const Tensor* second, double second_number, const Tensor* third,
                                   double third_number) {
@@ -110,16 +132,19 @@ EMSCRIPTEN_KEEPALIVE double apply(Tensor* result, int row, const Tensor* first,
   const auto add = [&](const Tensor* tensor, double number) {
     if (operands.size() == info(op).arity) return;
     Operand* const place = &operands.append_uninitialized();
-    tensor != nullptr ? new (place) Operand(*tensor) : new (place) Operand(Scalar::from_number(number));
+    tensor != nullptr ? new (place) Operand(*tensor)
+                      : new (place) Operand(Scalar::from_number(number));
   };
   add(first, 0);
   add(second, second_number);
   add(third, third_number);
   return guarded([&] {
-    if (!try_plain(op, operands, result) && !apply_in_full(result, op, operands)) return kNotBuiltIn;
+    if (!try_plain(op, operands, result) && !apply_in_full(result, op, operands)) return kNotShort;
     return result != nullptr ? static_cast<double>(result->storage().bytes()) : 0;
   });
 }
+
+EMSCRIPTEN_KEEPALIVE const Cell* reply_cells() { return reply.cells(); }
 
 EMSCRIPTEN_KEEPALIVE void take(Tensor* tensor) { reply.take_tensor(*tensor); }
 
@@ -158,7 +183,6 @@ EMSCRIPTEN_BINDINGS(tensorlane) {
       .function("address", +[](const Tensor& self) { return address_of(&self); });
 
   function("reserveCells", reserve_cells);
-  function("replyAddress", +[] { return address_of(reply.cells()); });
   function("layoutAddress", +[] { return address_of(layout_fields.data()); });
 }
 

@@ -43,14 +43,34 @@ Cell* Request::reserve(size_t cells) {
   return cells_.data();
 }
 
-Arguments Request::decode(size_t cell_count, size_t positional_count, size_t named_count) {
-  cursor_ = cells_.data();
+void Request::clear() {
   tensors_.clear();
-  labels_.clear();
   may_be_traced_ = false;
   has_registered_ = false;
-  named_.clear();
   argument_count_ = 0;
+}
+
+void Request::add_short(const Tensor* tensor, double number) {
+  Argument* const argument = &arguments_[argument_count_++];
+  if (tensor == nullptr) {
+    new (argument) Argument(Scalar::from_number(number));
+    return;
+  }
+  new (argument) Argument(*tensor);
+  note_tensor(*tensor);
+}
+
+void Request::note_tensor(const Tensor& tensor) {
+  tensors_.push_back(&tensor);
+  may_be_traced_ |= tensor.is_meta();
+  has_registered_ |= !is_built_in(tensor.dtype());
+}
+
+Arguments Request::decode(size_t cell_count, size_t positional_count, size_t named_count) {
+  clear();
+  cursor_ = cells_.data();
+  labels_.clear();
+  named_.clear();
   // Lists point into this vector, so it must not move. No argument takes less than a cell.
   if (arguments_.size() < cell_count) arguments_.resize(cell_count);
 
@@ -118,9 +138,8 @@ void Request::read_into(Argument& argument) {
       const double label = cursor_->second;
       const auto* const tensor = reinterpret_cast<const Tensor*>(count_of(*cursor_++));
       labels_.push_back(label);
-      tensors_.push_back(tensor);
-      may_be_traced_ |= label > 0 || tensor->is_meta();
-      has_registered_ |= !is_built_in(tensor->dtype());
+      may_be_traced_ |= label > 0;
+      note_tensor(*tensor);
       return set(*tensor);
     }
     default: return set(next_scalar());

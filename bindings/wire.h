@@ -52,6 +52,11 @@ class Request {
 
   Arguments decode(size_t cell_count, size_t positional_count, size_t named_count);
 
+  /// These take the place of `decode` for a few arguments, each a tensor or else a number.
+  void clear();
+  void add_short(const Tensor* tensor, double number);
+  Arguments short_arguments() const { return {{arguments_.data(), argument_count_}}; }
+
   /// The call's tensors, in the order in which they were written.
   const std::vector<const Tensor*>& tensors() const { return tensors_; }
 
@@ -68,6 +73,7 @@ class Request {
   void replace_tensor(size_t index, const Tensor& other);
 
  private:
+  void note_tensor(const Tensor& tensor);
   void read_into(Argument& argument);
   Scalar next_scalar();
   std::string_view next_text();
@@ -104,6 +110,11 @@ class Reply {
   /// Null if there is none. It may be replaced only in a reply that is then passed to `append`.
   Tensor* first_tensor() { return tensors_.empty() ? nullptr : tensors_.data(); }
   void append(Reply&& other);
+
+  /// Whether the reply is just one tensor, on a storage of its own.
+  bool is_new_tensor() const {
+    return cells_.size() == 1 && tensors_.size() == 1 && cells_[0].second < 0;
+  }
 
   void take_tensor(Tensor& into) { into = std::move(tensors_[taken_++]); }
 

@@ -1,5 +1,5 @@
 // Every call into C++ passes through here.
-import { _apply, type NativeTensor } from "./core.js";
+import { _apply, _call_short, type NativeTensor } from "./core.js";
 import { internalFunctions } from "./generated/tables.js";
 import { block, isPlainObject, refuseIfBlocked } from "./guard.js";
 import { releaseNative, takeNative } from "./memory/natives.js";
@@ -9,10 +9,10 @@ import { trim } from "./memory/pressure.js";
 import { adopt, type Handle, restore, touch } from "./memory/residency.js";
 import { callWithStrings, takesStringScalars } from "./strings/ops.js";
 import { handleOf, isTensor, type Tensor, wrap } from "./tensor.js";
-import { exchange, HAS_STRINGS, throwReply } from "./wire.js";
+import { exchange, HAS_STRINGS, readReply, throwReply } from "./wire.js";
 
-/** What `_apply` returns for a dtype that is not built in. */
-const NOT_BUILT_IN = -2;
+/** What a short call returns if a tensor needs the general way. */
+const NOT_SHORT = -2;
 
 export function isAlive(handle: Handle): boolean {
   if (handle.native !== null) return true;
@@ -91,10 +91,12 @@ export function callInternal(
   return send(name, internalFunctions[internal], args, args.length, null);
 }
 
-/** A function that runs one row of the op table. */
 export interface ShortOp {
   name: string;
+  index: number;
+  /** Its row in the op table and its number of operands, or -1 and 0 if it has no row. */
   row: number;
+  arity: number;
   inPlace: boolean;
 }
 
@@ -104,26 +106,31 @@ const pointerOf = (name: string, operand: Tensor | number) =>
 const numberOf = (operand: Tensor | number) => (typeof operand === "number" ? operand : 0);
 
 /**
- * The short way to an op of the table without options. It ignores the operands that the op lacks.
- * Returns null if a dtype needs the general way.
+ * The short way for a call of `count` arguments, up to three. Returns undefined if a tensor needs
+ * the general way.
  */
 export function callShort(
-  { name, row, inPlace }: ShortOp,
+  { name, index, row, arity, inPlace }: ShortOp,
+  count: number,
   input: Tensor,
   second: Tensor | number,
   third: Tensor | number,
-): Tensor | null {
+): unknown {
   enter(name);
   const inputAt = resident(name, handleOf(input)).pointer;
   const secondAt = pointerOf(name, second);
   const thirdAt = pointerOf(name, third);
-  const native = inPlace ? null : takeNative();
+  const secondNumber = numberOf(second);
+  const thirdNumber = numberOf(third);
+  const native = inPlace && count === arity ? null : takeNative();
   const resultAt = native === null ? 0 : native.pointer;
-  const bytes = _apply(resultAt, row, inputAt, secondAt, numberOf(second), thirdAt, numberOf(third));
+  const bytes =
+    count === arity
+      ? _apply(resultAt, row, inputAt, secondAt, secondNumber, thirdAt, thirdNumber)
+      : _call_short(resultAt, index, count, inputAt, secondAt, secondNumber, thirdAt, thirdNumber);
   if (bytes < 0) {
     if (native !== null) releaseNative(native);
-    if (bytes === NOT_BUILT_IN) return null;
-    throwReply(name);
+    return bytes === NOT_SHORT ? undefined : readReply(name, input, second, third);
   }
   if (native === null) return input;
   const handle = adopt(native, bytes, firstOwner());

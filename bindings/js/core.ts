@@ -30,7 +30,6 @@ interface Core {
   HEAPF64: Float64Array<ArrayBuffer>;
   Tensor: new () => NativeTensor;
   reserveCells(cells: number): number;
-  replyAddress(): number;
   layoutAddress(): number;
   stringToUTF8(text: string, address: number, maxBytes: number): number;
   UTF8ToString(address: number, maxBytes: number): string;
@@ -44,7 +43,17 @@ interface Core {
 
   // The plain exports. An address that they return is signed.
   _call(index: number, cells: number, positional: number, named: number): number;
-  /** Returns the bytes of the result's storage, or a negative number if the reply is an error. */
+  /** This and the next are described in ../module.cc. */
+  _call_short(
+    result: number,
+    index: number,
+    count: number,
+    first: number,
+    second: number,
+    secondNumber: number,
+    third: number,
+    thirdNumber: number,
+  ): number;
   _apply(
     result: number,
     row: number,
@@ -54,6 +63,7 @@ interface Core {
     third: number,
     thirdNumber: number,
   ): number;
+  _reply_cells(): number;
   _take(tensor: number): void;
   _reset(tensor: number): void;
   _save_layout(tensor: number): void;
@@ -74,7 +84,8 @@ export const core = createModule({
 }) as Core;
 
 // Every op calls some of these, and the glue's object is slow to search.
-export const { _apply, _call, _record, _reset, _tag_if_pending, _take } = core;
+export const { _apply, _call, _call_short, _record, _reply_cells, _reset, _tag_if_pending, _take } =
+  core;
 
 export const storageAddress = (native: NativeTensor): number =>
   core._storage_data(native.pointer) >>> 0;

@@ -41,39 +41,38 @@ export function defineOp(name: string, receiver: number, run: Implementation): U
   return op;
 }
 
-/** An op that is the C++ function with this index. */
-export function nativeOp(name: string, receiver: number, index: number): Untyped {
-  return defineOp(name, receiver, (args) => call(name, index, args));
-}
-
 /** A call that a mode or a trace must see cannot take the short way. */
 const isUnwatched = () => activeMode === null && labels === null;
 
 const isShortOperand = (other: unknown) => typeof other === "number" || isTensor(other);
 
-/** As `nativeOp`, for a row of the op table, whose commonest calls take a shorter way. */
-export function tableOp(
+/** An op that is the C++ function with this index, and perhaps a row of the op table. */
+export function nativeOp(
   name: string,
   receiver: number,
   index: number,
-  row: number,
-  arity: number,
+  row = -1,
+  arity = 0,
 ): Untyped {
-  const short = { name, row, inPlace: name.endsWith("_") };
-  /** The operands after the first start at `args[next]`. */
-  function tryShort(input: unknown, args: unknown[], next: number): Tensor | null {
-    if (args.length !== next + arity - 1 || !isTensor(input) || !isUnwatched()) return null;
-    const second = arity > 1 ? args[next] : 0;
-    const third = arity > 2 ? args[next + 1] : 0;
+  const short = { name, index, row, arity, inPlace: name.endsWith("_") };
+  /** The arguments after the first start at `args[next]`. */
+  function tryShort(input: unknown, args: unknown[], next: number): unknown {
+    const count = 1 + args.length - next;
+    if (count > 3 || !isTensor(input) || !isUnwatched()) return undefined;
+    const second = count > 1 ? args[next] : 0;
+    const third = count > 2 ? args[next + 1] : 0;
     const isShort = isShortOperand(second) && isShortOperand(third);
-    return isShort ? callShort(short, input, second, third) : null;
+    return isShort ? callShort(short, count, input, second, third) : undefined;
   }
 
-  const run = (args: unknown[]) => tryShort(args[0], args, 1) ?? call(name, index, args);
-  const op = defineOp(name, receiver, run) as Op;
+  const op = defineOp(name, receiver, (args) => {
+    const result = tryShort(args[0], args, 1);
+    return result === undefined ? call(name, index, args) : result;
+  }) as Op;
   if (receiver === 0) {
     defineMethod(name, function (...args: unknown[]) {
-      return tryShort(this, args, 0) ?? op(this, ...args);
+      const result = tryShort(this, args, 0);
+      return result === undefined ? op(this, ...args) : result;
     });
   }
   return op;

@@ -1,6 +1,6 @@
 // Values cross the boundary as cells of four doubles in wasm memory; ../wire.h is the other side.
 import { resident } from "./call.js";
-import { _call, _take, core } from "./core.js";
+import { _call, _reply_cells, _take, core } from "./core.js";
 import { ParsedDevice } from "./device.js";
 import { dtypeNamed, dtypes, KnownDType } from "./dtype.js";
 import { describe } from "./guard.js";
@@ -239,8 +239,25 @@ function read(): unknown {
 /** Throws the error that C++ has left as its reply. */
 export function throwReply(name: string): never {
   caller = name;
-  cursor = core.replyAddress() >>> 3;
+  cursor = _reply_cells() >>> 3;
   throw read();
+}
+
+function forgetCall(): void {
+  while (tensorCount > 0) tensors[--tensorCount] = null;
+  callbackFailure = null;
+}
+
+/** Reads the reply to a short call that had these arguments. */
+export function readReply(name: string, ...args: (Tensor | number)[]): unknown {
+  caller = name;
+  for (const arg of args) if (typeof arg !== "number") tensors[tensorCount++] = arg;
+  cursor = _reply_cells() >>> 3;
+  try {
+    return read();
+  } finally {
+    forgetCall();
+  }
 }
 
 /**
@@ -277,7 +294,6 @@ export function exchange(
     cursor = _call(index, written, count, namedCount) >>> 3;
     return read();
   } finally {
-    while (tensorCount > 0) tensors[--tensorCount] = null;
-    callbackFailure = null;
+    forgetCall();
   }
 }

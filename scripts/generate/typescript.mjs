@@ -46,10 +46,8 @@ function declareFunction(definition, ops) {
   const receiver = receiverOf(definition);
   // The short way works in place only on the first operand.
   const row = ops.findIndex((op) => op.name === name || (receiver === 0 && `${op.name}_` === name));
-  const maker =
-    row >= 0
-      ? `tableOp("${name}", ${receiver}, ${index}, ${row}, ${ops[row].arity})`
-      : `nativeOp("${name.replace("nn.functional.", "")}", ${receiver}, ${index})`;
+  const inTable = row >= 0 ? `, ${row}, ${ops[row].arity}` : "";
+  const maker = `nativeOp("${name.replace("nn.functional.", "")}", ${receiver}, ${index}${inTable})`;
   return [
     `/** ${overloads[0].doc} */`,
     `const ${localName(name)} = ${maker} as {`,
@@ -132,7 +130,7 @@ export function writeTypeScript({ dtypes, ops, internal, functions }, wasmFolder
   ].join("\n");
   write(
     "ops.ts",
-    'import { nativeOp, tableOp } from "../op.js";',
+    'import { nativeOp } from "../op.js";',
     'import type { Tensor } from "../tensor.js";',
     importTypes("static-dtypes", declarations),
     importTypes("types", declarations),

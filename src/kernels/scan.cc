@@ -114,7 +114,7 @@ void settle(std::span<Total> totals) {
 
 void sum_down_columns(std::byte* out, const Rows& rows) {
   constexpr size_t kTogether = 2;
-  constexpr size_t kRecentRows = 16;
+  constexpr size_t kRecentRows = 6;
   const size_t bytes = rows.length * sizeof(float);
   Total room[kMaxRunningSums / kLanes<float>];
   const std::span<Total> totals(room, divide_rounding_up(bytes, kVectorBytes));

@@ -123,7 +123,8 @@ void bisect(double* values, const double* squares, size_t count, int lowest_bit)
     uint64_t bits[2 * kChains];
     for (size_t i = 0; i < kChains; ++i) store(found[i], bits + 2 * i);
     for (size_t i = 0; i < std::min(2 * kChains, count - first); ++i) {
-      values[first + i] = bits[i] == 0 ? 0 : std::bit_cast<double>(bits[i] + (uint64_t{1} << lowest_bit));
+      values[first + i] =
+          bits[i] == 0 ? 0 : std::bit_cast<double>(bits[i] + (uint64_t{1} << lowest_bit));
     }
   }
 }

@@ -24,8 +24,8 @@ Tensor elementwise(Op op, std::span<const Operand> operands,
                    const ElementwiseOptions& options = {});
 
 /// Does the commonest call, which needs no promotion, broadcasting or checks: it has spans of one
-/// shape and one strong dtype, and with floats perhaps real scalars. Without a `result` it writes to
-/// the first operand. Returns false, with nothing done, for any other call.
+/// shape and one strong dtype, and with floats perhaps real scalars. Without a `result` it writes
+/// to the first operand. Returns false, with nothing done, for any other call.
 bool try_plain(Op op, std::span<const Operand> operands, Tensor* result);
 
 /// Stores a finished result in its destination, if it has one, and returns that or the result.

@@ -31,7 +31,7 @@ Tensor tall_svdvals(const Tensor& input, Dims shape) {
   double* const spare = scratch.mutable_data_as<double>();
   parallel_for(static_cast<size_t>(count), [&](size_t i) {
     kernels::singular_values(results + i * columns, elements + i * rows * columns, rows, columns,
-                             precision,                             spare + i * room);
+                             precision, spare + i * room);
   });
   return values;
 }

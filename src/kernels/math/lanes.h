@@ -90,8 +90,9 @@ HWY_INLINE Mask<T> within(Vec<T> x) {
   return hn::And(x >= constant<kLow>(), x < constant<kHigh>());
 }
 
-/// Marks the lanes that fail `within`, for bounds that are not negative. Only the top 32 bits of each
-/// lane are compared, so the rest of a bound must be zero. With kLow = 0, x must have no sign bit.
+/// Marks the lanes that fail `within`, for bounds that are not negative. Only the top 32 bits of
+/// each lane are compared, so the rest of a bound must be zero. With kLow = 0, x must have no sign
+/// bit.
 template <auto kLow, auto kHigh, class T>
 HWY_INLINE Mask<int32_t> outside(Vec<T> x) {
   constexpr auto kLowBits = std::bit_cast<Bits<T>>(T{kLow});

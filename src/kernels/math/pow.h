@@ -45,10 +45,10 @@ struct FloatPowStages {
     return {reduce(widen_lower(mantissa)), reduce(widen_upper(mantissa)), exponent};
   }
   static HWY_INLINE Powers advance(const Reduced& reduced, Vec<float> /*x*/, Vec<float> y) {
-    const auto times_log2 = [](Vec<double> factor, Vec<double> s, Vec<double> exponent)
-        TENSORLANE_INLINE_LAMBDA {
-          return (factor * s) * polynomial<kLog2Coarse>(s * s) + factor * exponent;
-        };
+    const auto times_log2 = [](Vec<double> factor, Vec<double> s,
+                               Vec<double> exponent) TENSORLANE_INLINE_LAMBDA {
+      return (factor * s) * polynomial<kLog2Coarse>(s * s) + factor * exponent;
+    };
     return {times_log2(widen_lower(y), reduced.lower, widen_lower(reduced.exponent)),
             times_log2(widen_upper(y), reduced.upper, widen_upper(reduced.exponent))};
   }
