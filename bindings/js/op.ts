@@ -57,7 +57,8 @@ export function nativeOp(
   const short = { name, index, row, arity, inPlace: name.endsWith("_") };
   /** The arguments after the first start at `args[next]`. */
   function tryShort(input: unknown, args: unknown[], next: number): unknown {
-    const count = 1 + args.length - next;
+    let count = 1 + args.length - next;
+    while (count > 1 && args[next + count - 2] === undefined) count--;
     if (count > 3 || !isTensor(input) || !isUnwatched()) return undefined;
     const second = count > 1 ? args[next] : 0;
     const third = count > 2 ? args[next + 1] : 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <complex>
-#include <span>
 
 #include "base/checked.h"
 #include "kernels/bytes.h"
@@ -80,17 +79,31 @@ struct Total {
   Vec<float> recent;
 };
 
+/// Leaves in `recent` only what the rounded total cannot hold.
+HWY_INLINE Total settle(Total total) {
+  // Knuth's two-sum, which an infinite total turns into NaN. An exact total gets the error -0,
+  // which changes no sum.
+  const Vec<float> after = total.settled + total.recent;
+  const Vec<float> taken = after - total.settled;
+  const Vec<float> excess = ((after - taken) - total.settled) + (taken - total.recent);
+  return {after, constant<-0.0F>() - hn::IfThenZeroElse(hn::IsNaN(excess), excess)};
+}
+
 /// Takes each vector of totals down `kRows` rows.
-template <size_t kRows>
+template <size_t kRows, bool kSettles>
 HWY_INLINE void add_rows(Total* totals, std::byte* out, const std::byte* from, ptrdiff_t stride,
                          size_t bytes) {
   const auto add = [&](ptrdiff_t offset) TENSORLANE_INLINE_LAMBDA {
-    auto [settled, recent] = *totals;
+    Total total = *totals;
     for (size_t row = 0; row < kRows; ++row, offset += stride) {
-      recent += load_bytes<float>(from + offset);
-      store_bytes(settled + recent, out + offset);
+      total.recent += load_bytes<float>(from + offset);
+      store_bytes(total.settled + total.recent, out + offset);
     }
-    totals++->recent = recent;
+    if constexpr (kSettles) {
+      *totals++ = settle(total);
+    } else {
+      totals++->recent = total.recent;
+    }
   };
   // The last vector steps back, so some columns are computed twice.
   const auto last = static_cast<ptrdiff_t>(bytes - kVectorBytes);
@@ -98,36 +111,23 @@ HWY_INLINE void add_rows(Total* totals, std::byte* out, const std::byte* from, p
   add(last);
 }
 
-/// Leaves in `recent` only what the rounded total cannot hold.
-void settle(std::span<Total> totals) {
-  for (Total& total : totals) {
-    // Knuth's two-sum, which an infinite total turns into NaN. An exact total gets the error -0,
-    // which changes no sum.
-    const Vec<float> after = total.settled + total.recent;
-    const Vec<float> taken = after - total.settled;
-    const Vec<float> excess = ((after - taken) - total.settled) + (taken - total.recent);
-    total = {after, constant<-0.0F>() - hn::IfThenZeroElse(hn::IsNaN(excess), excess)};
-  }
-}
-
 }  // namespace
 
 void sum_down_columns(std::byte* out, const Rows& rows) {
-  constexpr size_t kTogether = 2;
-  constexpr size_t kRecentRows = 6;
+  constexpr size_t kTogether = 4;
   const size_t bytes = rows.length * sizeof(float);
-  Total room[kMaxRunningSums / kLanes<float>];
-  const std::span<Total> totals(room, divide_rounding_up(bytes, kVectorBytes));
-  std::ranges::fill(totals, Total{splat(-0.0F), splat(-0.0F)});
+  Total totals[kMaxRunningSums / kLanes<float>];
+  std::fill_n(totals, divide_rounding_up(bytes, kVectorBytes), Total{splat(-0.0F), splat(-0.0F)});
   for (size_t row = 0; row < rows.count;) {
     std::byte* const target = out + (rows.row(row) - rows.data);
-    if (row + kTogether <= rows.count) {
-      add_rows<kTogether>(room, target, rows.row(row), rows.stride, bytes);
-      row += kTogether;
-    } else {
-      add_rows<1>(room, target, rows.row(row++), rows.stride, bytes);
+    if (row + kTogether > rows.count) {
+      add_rows<1, false>(totals, target, rows.row(row++), rows.stride, bytes);
+      continue;
     }
-    if (row % kRecentRows == 0) settle(totals);
+    row % (2 * kTogether) == 0
+        ? add_rows<kTogether, false>(totals, target, rows.row(row), rows.stride, bytes)
+        : add_rows<kTogether, true>(totals, target, rows.row(row), rows.stride, bytes);
+    row += kTogether;
   }
 }
 
