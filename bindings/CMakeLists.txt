@@ -7,6 +7,7 @@ target_link_libraries(core PRIVATE tensorlane embind)
 # Outside the kernels, copying a few dims or a small struct must not become `memory.copy`, which is
 # a call into the runtime. Small code matters more there than unrolled code, except on the way that
 # every op takes.
+# Link-time optimization saves the calls between that way's many small functions.
 set(glue_options -Os -flto -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mno-bulk-memory-opt
                  "SHELL:-mllvm -disable-loop-idiom-all")
 target_compile_options(core PRIVATE ${glue_options})
@@ -20,7 +21,7 @@ set_source_files_properties(${kernel_sources} TARGET_DIRECTORY tensorlane
 set_source_files_properties(${src}/kernels/gather.cc TARGET_DIRECTORY tensorlane
                             PROPERTIES COMPILE_OPTIONS "${kernel_options}")
 file(GLOB hot_sources ${src}/tensor/*.cc ${src}/schema/typing.cc ${src}/exec/tile_*.cc ${src}/exec/*_pass.cc
-     ${src}/ops/elementwise.cc)
+     ${src}/ops/single_kernel.cc)
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(module.cc wire.cc PROPERTIES COMPILE_OPTIONS -O2)
 # These only parse text or chain other ops, which then take the time.
@@ -29,7 +30,7 @@ file(GLOB cold_sources ${src}/io/*.cc ${src}/ops/counting.cc ${src}/ops/svd.cc $
      ${src}/nn/pool.cc ${src}/ops/einsum.cc ${src}/ops/tracer.cc ${src}/shape/symbols.cc
      ${src}/types/registry.cc)
 set_source_files_properties(${cold_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -Oz)
-file(GLOB cold_bindings api/*.cc describe.cc dtype_rules.cc stand_ins.cc tracing.cc)
+file(GLOB cold_bindings api/*.cc describe.cc dtype_rules.cc stand_ins.cc text.cc tracing.cc)
 set_source_files_properties(${cold_bindings} PROPERTIES COMPILE_OPTIONS -Oz)
 
 target_link_options(

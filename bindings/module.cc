@@ -10,6 +10,7 @@
 #include "bindings/tracing.h"
 #include "bindings/wire.h"
 #include "ops/elementwise.h"
+#include "ops/single_kernel.h"
 
 namespace tensorlane::bindings {
 namespace {

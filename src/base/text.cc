@@ -11,7 +11,8 @@ void append_text(std::string& text, int64_t value) { text += std::to_string(valu
 
 void append_text(std::string& text, uint64_t value) { text += std::to_string(value); }
 
-void append_text(std::string& text, double value) {
+// A host may have its own way to spell numbers.
+[[gnu::weak]] void append_text(std::string& text, double value) {
   if (std::isnan(value)) {
     text += "NaN";
   } else if (std::isinf(value)) {

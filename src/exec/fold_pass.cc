@@ -95,7 +95,7 @@ class FoldPass {
       if (level != folded && is_reduced(loops_[level])) give_sets(loops_[level]);
     }
     result_stride_ = loops_[1 - folded].strides[result_];
-    TileGrid grid(loops_, operands_.size(), tile);
+    TileGrid grid(loops_, operands_.size(), tile, program_.is_costly());
     give_sets(loops_[folded]);
 
     const auto length = static_cast<int64_t>(count);
@@ -139,7 +139,9 @@ class FoldPass {
       const size_t columns =
           std::min(loops_[0].size, along_ ? kernels::kMaxNarrowSum : most_results);
       const size_t most_rows = along_ ? most_results : kernels::kMaxNarrowSum;
-      return {std::min({rows, most_rows, 2 * kTaskElements / columns}), columns, false};
+      // Each tile across rows leaves partial results, so those are larger.
+      const size_t area = along_ ? kTaskElements : 2 * kTaskElements;
+      return {std::min({rows, most_rows, area / columns}), columns, false};
     }
     size_t element_bytes = 0;
     for (const Strided& operand : program_.operands()) element_bytes += operand.itemsize;

@@ -37,10 +37,10 @@ size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operan
 }
 
 /// For rows that need no buffer.
-TileShape span_tile(size_t rows, size_t columns) {
-  if (uint64_t{rows} * columns <= kTaskElements) return {rows, columns, false};
-  return {std::clamp<size_t>(kPartElements / columns, 1, rows), std::min(columns, kPartElements),
-          false};
+TileShape span_tile(size_t rows, size_t columns, bool is_costly) {
+  if (uint64_t{rows} * columns <= task_elements(is_costly)) return {rows, columns, false};
+  const size_t part = part_elements(is_costly);
+  return {std::clamp<size_t>(part / columns, 1, rows), std::min(columns, part), false};
 }
 
 TileShape choose_tile(const Program& program, LoopNest& loops) {
@@ -84,13 +84,13 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     return {std::min(rows, fitting < 16 ? fitting : fitting & ~size_t{15}), columns, true};
   }
   if (strided_bytes != 0) return {1, std::min(columns, block), false};
-  return span_tile(rows, columns);
+  return span_tile(rows, columns, program.is_costly());
 }
 
 /// The windows of `unfold` can overlap, and the last write to an element must not be left to
 /// chance.
 TileGrid cut_into_tiles(const Program& program, LoopNest& loops, TileShape tile) {
-  TileGrid grid(loops, program.operands().size(), tile);
+  TileGrid grid(loops, program.operands().size(), tile, program.is_costly());
   if (grid.task_count() > 1 && may_overlap_itself(*program.operands().back().layout)) {
     grid.keep_order();
   }
@@ -110,7 +110,7 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
   const std::span<const Strided> operands = program.operands();
   const size_t size = operands[0].itemsize;
   const bool reads_in_order = std::abs(int64_t{loops[0].strides[0]}) <= static_cast<int64_t>(size);
-  if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, loops[0].size);
+  if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, loops[0].size, false);
   tile.columns = std::min(loops[0].size, kTaskElements);
 
   const TileGrid grid = cut_into_tiles(program, loops, tile);
@@ -125,14 +125,15 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
 
 void run_kernel(const kernels::Kernel& kernel, std::byte* out, const kernels::Source* sources,
                 size_t count) {
-  if (count <= kTaskElements) return kernel.run(out, sources, count);
-  parallel_for(divide_rounding_up(count, kPartElements), [&](size_t task) {
-    const size_t first = task * kPartElements;
+  if (count <= task_elements(kernel.is_costly)) return kernel.run(out, sources, count);
+  const size_t part = part_elements(kernel.is_costly);
+  parallel_for(divide_rounding_up(count, part), [&](size_t task) {
+    const size_t first = task * part;
     kernels::Source parts[kMaxArity];
     for (size_t i = 0; i < kernel.arity; ++i) {
       parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
     }
-    kernel.run(out + first * kernel.out_itemsize, parts, std::min(kPartElements, count - first));
+    kernel.run(out + first * kernel.out_itemsize, parts, std::min(part, count - first));
   });
 }
 

@@ -8,8 +8,15 @@ namespace tensorlane {
 /// How many elements of simple arithmetic make a task.
 inline constexpr size_t kTaskElements = size_t{1} << 16;
 
+/// The same for work as costly as a transcendental function.
+inline constexpr size_t kCostlyTaskElements = kTaskElements / 8;
+
+constexpr size_t task_elements(bool is_costly) {
+  return is_costly ? kCostlyTaskElements : kTaskElements;
+}
+
 /// Elementwise work that is more than one task is cut finer, so that the threads finish together.
-inline constexpr size_t kPartElements = kTaskElements / 2;
+constexpr size_t part_elements(bool is_costly) { return task_elements(is_costly) / 2; }
 
 /// A borrowed function of a task's index.
 struct Task {
@@ -22,7 +29,7 @@ void run_tasks(size_t count, Task task);
 /// Calls `function(index)` once for each index below `count`, in any order and perhaps at the same
 /// time. It must not throw, allocate, copy a `Tensor` or call `parallel_for`, and may keep up to
 /// 512 KiB of scratch on its stack. How work is cut into tasks must not depend on the number of
-/// threads wherever it could affect a result. A task should take about 20 microseconds or more.
+/// threads wherever it could affect a result. A task should take about 10 microseconds or more.
 template <class Function>
 void parallel_for(size_t count, const Function& function) {
   const auto run = [](const void* erased, size_t index) {

@@ -45,6 +45,7 @@ struct Block {
 Block choose_block(const Product& product, size_t batches) {
   constexpr size_t kEnoughTasks = 16;
   const bool by_vectors = kernels::suits_vectors(product);
+  const bool is_slow = by_vectors || kernels::suits_registers(product);
   // A matrix that is read once streams well only in long spans.
   constexpr size_t kTwoLongSpans = 2048;
   constexpr size_t kTwoParts = 384;
@@ -52,15 +53,32 @@ Block choose_block(const Product& product, size_t batches) {
   const size_t least_rows = by_vectors && !product.a.has_span_rows() ? kTwoLongSpans : kTwoParts;
   Block block = {product.rows, product.columns};
   for (size_t tasks = batches; tasks < kEnoughTasks; tasks *= 2) {
-    if (uint64_t{block.rows} * block.columns * product.depth * (by_vectors ? 4 : 1) < 2 * kTaskWork)
+    if (uint64_t{block.rows} * block.columns * product.depth * (is_slow ? 4 : 1) < 2 * kTaskWork)
       break;
-    if (block.columns >= least_columns) {
+    // A second task gains enough to make up for narrower blocks.
+    const size_t leeway = tasks == 1 ? 3 : 1;
+    if (block.columns * leeway >= least_columns) {
       block.columns = round_up<size_t>(block.columns / 2, 16);
-    } else if (block.rows >= least_rows) {
+    } else if (block.rows * leeway >= least_rows) {
       block.rows = round_up<size_t>(block.rows / 2, 16);
     }
   }
   return block;
+}
+
+/// Shares out one long loop of tiny products.
+void multiply_in_runs(Product first, const kernels::Batch& all, const Strided* operands) {
+  const size_t together = divide_rounding_up(kTaskElements / 2, first.rows * first.columns);
+  parallel_for(divide_rounding_up(all.count, together), [&](size_t task) {
+    const auto done = static_cast<ptrdiff_t>(task * together);
+    Product product = first;
+    product.a.plane.data = operands[0].data + done * all.a_stride;
+    product.b.plane.data = operands[1].data + done * all.b_stride;
+    product.c = operands[2].data + done * all.c_stride;
+    kernels::Batch some = all;
+    some.count = std::min(together, all.count - task * together);
+    kernels::multiply_in_registers(product, some);
+  });
 }
 
 }  // namespace
@@ -112,6 +130,8 @@ void run_product_pass(const Tensor& a, const Tensor& b, const Tensor& c, bool ac
     run = {static_cast<size_t>(loops[0].size), stride(0), stride(1), stride(2)};
     loops.erase(0);
   }
+
+  if (loops.empty() && run.count > 1) return multiply_in_runs(whole, run, operands);
 
   const size_t batches = count_iterations(loops);
   const Block block = choose_block(whole, batches);

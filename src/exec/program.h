@@ -106,6 +106,8 @@ class Program {
            operands_.size() <= kMaxArity + 1;
   }
 
+  bool is_costly() const { return is_costly_; }
+
   /// Whether the program only moves its one input, unchanged, to its one output.
   bool is_copy() const { return is_copy_; }
 
@@ -121,6 +123,7 @@ class Program {
   uint32_t outputs_ = 0;
   bool has_guards_ = false;
   bool is_copy_ = false;
+  bool is_costly_ = false;
   bool is_fused_ = false;
   size_t registers_ = kMaxValues;
 };

@@ -21,10 +21,17 @@ void fill_offsets(const Tensor& offsets, const Tensor& index, kernels::IndexRang
                   size_t dim) {
   const Tensor indices = contiguous_as(index, dtype_of<T>());
   const auto count = static_cast<size_t>(index.numel());
-  const size_t wrong = kernels::indices_to_offsets(offsets.mutable_data_as<int32_t>(),
-                                                   indices.data_as<T>(), count, range);
-  if (wrong == count) return;
-  const T value = indices.data_as<T>()[wrong];
+  auto* const out = offsets.mutable_data_as<int32_t>();
+  const T* const values = indices.data_as<T>();
+  std::atomic<bool> any_wrong = false;
+  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
+    const size_t first = task * kTaskElements;
+    const size_t some = std::min(kTaskElements, count - first);
+    if (kernels::indices_to_offsets(out + first, values + first, some, range) != some)
+      any_wrong = true;
+  });
+  if (!any_wrong) return;
+  const T value = values[kernels::indices_to_offsets(out, values, count, range)];
   refuse_index(
       index.dtype() == DType::kUint64 ? Scalar(static_cast<uint64_t>(value)) : Scalar(value), dim,
       range.size);

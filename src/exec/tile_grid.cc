@@ -13,7 +13,7 @@ void step_by(Loop& loop, size_t stride, size_t operand_count) {
 
 }  // namespace
 
-TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile)
+TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile, bool is_costly)
     : loops_(loops), tile_(tile) {
   columns.size = loops[0].size;
   rows.size = loops[1].size;
@@ -26,7 +26,7 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile)
   tiles_ = count_iterations(loops);
   const size_t area = tile.rows * tile.columns;
   tiles_per_task_ =
-      uint64_t{tiles_} * area <= kTaskElements ? tiles_ : std::max<size_t>(kPartElements / area, 1);
+      uint64_t{tiles_} * area <= task_elements(is_costly) ? tiles_ : std::max<size_t>(part_elements(is_costly) / area, 1);
 }
 
 }  // namespace tensorlane

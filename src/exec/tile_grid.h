@@ -21,7 +21,7 @@ struct Tile {
 class TileGrid {
  public:
   /// Turns the two innermost loops into loops over tiles. The grid borrows `loops`.
-  TileGrid(LoopNest& loops, size_t operand_count, TileShape tile);
+  TileGrid(LoopNest& loops, size_t operand_count, TileShape tile, bool is_costly = false);
 
   /// The two innermost loops as they were. Their strides are those that a runner sees.
   Loop columns;

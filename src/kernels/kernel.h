@@ -25,6 +25,7 @@ struct Kernel {
   uint8_t step_log2 = 0;  // A step has 2^step_log2 elements.
   uint8_t arity = 0;
   uint8_t out_itemsize = 0;
+  bool is_costly = false;  // Whether an element takes many times as long as in an addition.
 
   explicit operator bool() const { return run_steps != nullptr; }
 

@@ -167,7 +167,8 @@ class Map {
   }
 
  public:
-  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kStep), kArity, Out::kItemsize};
+  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kStep), kArity, Out::kItemsize,
+                                     std::is_base_of_v<Costly, Functor>};
 };
 
 }  // namespace tensorlane::kernels

@@ -17,9 +17,11 @@ void ramp(double* out, size_t count, double origin, double step, double first_in
 
 void ramp(uint64_t* out, size_t count, uint64_t first, uint64_t step) {
   Vec<uint64_t> values = hn::Dup128VecFromValues(Tag<uint64_t>(), first, first + step);
-  for (size_t i = 0; i < count; i += kLanes<uint64_t>) {
-    store(values, out + i);
-    values += splat<uint64_t>(kLanes<uint64_t> * step);
+  for (size_t i = 0; i < count; i += 4 * kLanes<uint64_t>) {
+    for (size_t k = 0; k < 4 * kLanes<uint64_t>; k += kLanes<uint64_t>) {
+      store(values + splat<uint64_t>(k * step), out + i + k);
+    }
+    values += splat<uint64_t>(4 * kLanes<uint64_t> * step);
   }
 }
 

@@ -41,7 +41,7 @@ Tensor standardize(const Tensor& input, const Dims& normalized, Affine affine, b
   const Tensor result = Tensor::allocate(input.shape(), {dtype});
   const auto length = static_cast<size_t>(count_elements(normalized));
   const size_t count = static_cast<size_t>(input.numel()) / length;
-  const size_t together = divide_rounding_up(kTaskElements, length);
+  const size_t together = divide_rounding_up(kCostlyTaskElements, length);
   const size_t pitch = length * itemsize(dtype);
   const std::byte* const in = source.data();
   std::byte* const out = result.mutable_data();

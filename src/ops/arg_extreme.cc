@@ -90,7 +90,7 @@ ValuesAndIndices find_in_slabs(Fold kind, const Tensor& given, size_t dim, const
   std::byte* const values = found.values.mutable_data();
   std::byte* const positions = found.indices.mutable_data();
   const size_t slab_bytes = slabs.length * slabs.inner * size;
-  slabs.for_each_part(kMaxAcrossBytes / size, [&](const Slabs::Part& part) {
+  slabs.for_each_part(kMaxAcrossBytes / size, false, [&](const Slabs::Part& part) {
     const std::byte* const first = data + part.first * size;
     if (along) {
       return find_in_rows(

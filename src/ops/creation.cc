@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 
 #include "base/checked.h"
 #include "base/error.h"
 #include "exec/copy.h"
+#include "exec/parallel.h"
 #include "kernels/kernel.h"
 #include "kernels/ramp.h"
 #include "ops/assign.h"
@@ -41,23 +43,35 @@ Tensor with_valid_elements(Tensor tensor) {
   return tensor.dtype() == DType::kBool ? filled(std::move(tensor), false) : std::move(tensor);
 }
 
-/// Fills a vector with values of type `T`, which `compute(block, first index, count)` makes a
-/// block at a time.
-template <class T, class Compute>
-void generate(const Tensor& vector, Compute compute) {
+/// Fills a vector with values of the dtype `wide`, which `compute(block, first index, count)` makes
+/// a block at a time, on any thread.
+void generate(const Tensor& vector, DType wide,
+              const std::function<void(std::byte*, int64_t, size_t)>& compute) {
   if (!vector.has_data()) return;
-  constexpr int64_t kBlock = 2048;
-  const Tensor block = Tensor::allocate({std::min(kBlock, vector.numel())}, {dtype_of<T>()});
-  for (int64_t first = 0; first < vector.numel(); first += kBlock) {
-    const int64_t count = std::min(kBlock, vector.numel() - first);
-    compute(block.mutable_data_as<T>(), first, static_cast<size_t>(count));
-    write_elements(vector.with_layout({{count}, {1}, first}), block.with_layout({{count}, {1}}));
+  if (!is_built_in(vector.dtype()) || !kernels::cast_kernel(wide, vector.dtype())) {
+    const Tensor values = Tensor::allocate(vector.shape(), {wide});
+    generate(values, wide, compute);
+    return write_elements(vector, values);
   }
+  constexpr size_t kBlock = 2048;
+  const kernels::Kernel& cast = kernels::cast_kernel(wide, vector.dtype());
+  const auto count = static_cast<size_t>(vector.numel());
+  std::byte* const out = vector.mutable_data();
+  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
+    alignas(kernels::kStepBytes) std::byte block[kBlock * sizeof(double) + kernels::kStepBytes];
+    const kernels::Source source = {block, sizeof(double)};
+    const size_t end = std::min(count, (task + 1) * kTaskElements);
+    for (size_t first = task * kTaskElements; first < end; first += kBlock) {
+      const size_t some = std::min(kBlock, end - first);
+      compute(block, static_cast<int64_t>(first), some);
+      cast.run(out + first * cast.out_itemsize, &source, some);
+    }
+  });
 }
 
 void generate_floats(const Tensor& vector, double origin, double step) {
-  generate<double>(vector, [&](double* block, int64_t index, size_t count) {
-    kernels::ramp(block, count, origin, step, static_cast<double>(index));
+  generate(vector, DType::kFloat64, [&](std::byte* block, int64_t index, size_t count) {
+    kernels::ramp(reinterpret_cast<double*>(block), count, origin, step, static_cast<double>(index));
   });
 }
 
@@ -85,7 +99,7 @@ Tensor integer_arange(const Scalar& start, const Scalar& end, const Scalar& step
       extreme.require_in_range(options.dtype.value_or(dtype));
   }
   Tensor result = allocate({static_cast<int64_t>(count)}, dtype, options);
-  generate<int64_t>(result, [&](int64_t* block, int64_t index, size_t length) {
+  generate(result, DType::kInt64, [&](std::byte* block, int64_t index, size_t length) {
     const uint64_t first = start.bits() + static_cast<uint64_t>(index) * step.bits();
     kernels::ramp(reinterpret_cast<uint64_t*>(block), length, first, step.bits());
   });

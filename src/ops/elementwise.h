@@ -23,11 +23,6 @@ struct ElementwiseOptions {
 Tensor elementwise(Op op, std::span<const Operand> operands,
                    const ElementwiseOptions& options = {});
 
-/// Does the commonest call, which needs no promotion, broadcasting or checks: it has spans of one
-/// shape and one strong dtype, and with floats perhaps real scalars. Without a `result` it writes
-/// to the first operand. Returns false, with nothing done, for any other call.
-bool try_plain(Op op, std::span<const Operand> operands, Tensor* result);
-
 /// Stores a finished result in its destination, if it has one, and returns that or the result.
 Tensor deliver(const Tensor& result, const Destination& destination);
 

@@ -89,7 +89,7 @@ void sum_down_slabs(const Slabs& slabs, const std::byte* source, std::byte* targ
   size_t columns = kernels::kMaxRunningSums;
   while ((slabs.inner - 1) % columns + 1 < kernels::kMinRunningSums)
     columns -= kernels::kMinRunningSums;
-  slabs.for_each_part(columns, [&](const Slabs::Part& part) {
+  slabs.for_each_part(columns, false, [&](const Slabs::Part& part) {
     size_t first = part.first * sizeof(float);
     for (size_t slab = 0; slab < part.slabs; ++slab, first += slabs.length * row_bytes) {
       kernels::sum_down_columns(target + first, {source + first, static_cast<ptrdiff_t>(row_bytes),
@@ -111,7 +111,7 @@ Tensor scan(Op op, const Tensor& given, int64_t dim, std::optional<DType> dtype)
     return result;
   }
   const Scan scan(op, input, result, slabs);
-  slabs.for_each_part(Scan::kMaxColumns, [&](const Slabs::Part& part) { scan.run(part); });
+  slabs.for_each_part(Scan::kMaxColumns, true, [&](const Slabs::Part& part) { scan.run(part); });
   return result;
 }
 
@@ -123,7 +123,7 @@ Tensor wide_softmax(SoftmaxKind kind, const Tensor& given, size_t dim, DType dty
   const Slabs slabs(input.shape(), dim);
   const size_t size = itemsize(dtype);
   const size_t slab_bytes = slabs.length * slabs.inner * size;
-  slabs.for_each_part(kernels::kMaxAcrossBytes / size, [&](const Slabs::Part& part) {
+  slabs.for_each_part(kernels::kMaxAcrossBytes / size, true, [&](const Slabs::Part& part) {
     size_t first = part.first * size;
     if (slabs.inner == 1) {
       const kernels::Rows rows = {source + first, static_cast<ptrdiff_t>(slab_bytes), part.slabs,
