@@ -32,7 +32,8 @@ struct Slabs {
   template <class Work>
   void for_each_part(size_t max_columns, bool is_costly, const Work& work) const {
     const size_t strips = divide_rounding_up(inner, max_columns);
-    const size_t together = strips > 1 ? 1 : std::max<size_t>(task_elements(is_costly) / (length * inner), 1);
+    const size_t together =
+        strips > 1 ? 1 : std::max<size_t>(task_elements(is_costly) / (length * inner), 1);
     parallel_for(divide_rounding_up(outer, together) * strips, [&](size_t task) {
       const size_t slab = task / strips * together;
       const size_t column = task % strips * max_columns;

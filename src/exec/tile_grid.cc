@@ -25,8 +25,9 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile, bool i
   step_by(loops[1], tile.rows, operand_count);
   tiles_ = count_iterations(loops);
   const size_t area = tile.rows * tile.columns;
-  tiles_per_task_ =
-      uint64_t{tiles_} * area <= task_elements(is_costly) ? tiles_ : std::max<size_t>(part_elements(is_costly) / area, 1);
+  tiles_per_task_ = uint64_t{tiles_} * area <= task_elements(is_costly)
+                        ? tiles_
+                        : std::max<size_t>(part_elements(is_costly) / area, 1);
 }
 
 }  // namespace tensorlane

@@ -71,7 +71,8 @@ void generate(const Tensor& vector, DType wide,
 
 void generate_floats(const Tensor& vector, double origin, double step) {
   generate(vector, DType::kFloat64, [&](std::byte* block, int64_t index, size_t count) {
-    kernels::ramp(reinterpret_cast<double*>(block), count, origin, step, static_cast<double>(index));
+    kernels::ramp(reinterpret_cast<double*>(block), count, origin, step,
+                  static_cast<double>(index));
   });
 }
 

@@ -76,6 +76,52 @@ for (const [name, [, ulps]] of Object.entries(functions)) {
   });
 }
 
+test("unusual operands do not change their neighbours' results, in place or not", () => {
+  const unusual = [0, -0, 2, 0.5, -1, 90, -110, 800, 7000, 1e30, 1e-40, -Infinity, Number.NaN];
+  const draw = (share) =>
+    Array.from({ length: 700 }, () =>
+      random.uniform() < share ? random.pick(unusual) : random.uniform(0.1, 3),
+    );
+  const binary = ["pow", "atan2", "logaddexp", "fmod", "remainder"];
+  for (const dtype of ["float32", "float64"]) {
+    for (const name of [...Object.keys(functions), ...binary]) {
+      tl.scope(() => {
+        const operands = [0.02, 0.01].map((share) => tl.tensor(draw(share), { dtype }));
+        const [x, ...others] = binary.includes(name) ? operands : [operands[0]];
+        const alone = x.unbind().map((one, i) => one[name](...others.map((y) => y.get(i))));
+        const expected = tl.stack(alone);
+        assertTensor(x[name](...others), expected, { label: name });
+        assertTensor(x[`${name}_`](...others), expected, { label: `${name}_` });
+      });
+    }
+  }
+});
+
+test("remainders are exact on both sides of a short quotient", () => {
+  for (const dtype of ["float32", "float64"]) {
+    const y = tl.tensor(moderate.subarray(0, 2 ** 14), { dtype });
+    // Runs of equal quotients, so that whole steps are short or long.
+    const quotients = [0.5, 3, 2047, 2048, 2049, 4097, 2 ** 25, 2 ** 25 + 1].map((quotient) =>
+      y.mul(quotient),
+    );
+    for (const x of [...quotients, ...quotients.map((exact) => exact.add(y.mul(0.3)))]) {
+      const divisors = y.toTypedArray();
+      const rests = x.toTypedArray().map((value, i) => value % divisors[i]);
+      assertTensor(x.fmod(y), tl.tensor(rests));
+    }
+  }
+});
+
+test("the power 2 is the square", () => {
+  for (const dtype of ["float16", "float32", "float64"]) {
+    const x = tl.tensor(moderate.subarray(0, 3001), { dtype });
+    const expected = x.pow(tl.fullLike(x, 2));
+    assertTensor(x.pow(2), expected);
+    assertTensor(tl.compile((a) => a.neg().pow(2))(x), expected);
+    assertTensor(x.pow_(2), expected);
+  }
+});
+
 test("exact results are exact", () => {
   for (const [dtype, most] of [
     ["float32", 10],

@@ -56,6 +56,10 @@ const largeOps = {
     line.unfold(0, 1003, 1).copy_(x);
     return line;
   },
+  "a mid-sized costly op": () => x.get(":20").contiguous().tanh(),
+  "tiny products": () => tl.matmul(...[x, y].map((z) => z.get(":", ":992").reshape(-1, 4, 4))),
+  gather: () => x.gather(1, x.argsort(1)),
+  arange: () => tl.arange(0.5, 300_000),
   fill: () => tl.full([1001, 1001], 3),
   random: () => tl.randn([300_001], { generator: new tl.Generator(7) }),
   convolution: () => F.conv2d(images, kernel, null, { padding: 1 }),

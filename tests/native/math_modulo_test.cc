@@ -21,14 +21,26 @@ bool wraps(T rest, T y) {
   return rest != 0 && (rest < 0) != (y < 0);
 }
 
+template <class Rounding, class T>
+Vec<T> run_one_step(Vec<T> x, Vec<T> y) {
+  const Vec<T> xs[] = {x, x, x, x};
+  const Vec<T> ys[] = {y, y, y, y};
+  Vec<T> results[std::size(xs)];
+  const Source sources[] = {{reinterpret_cast<const std::byte*>(xs), sizeof(T)},
+                            {reinterpret_cast<const std::byte*>(ys), sizeof(T)}};
+  math::run_remainders<Rounding, T>(reinterpret_cast<std::byte*>(results), sources, 1);
+  return results[0];
+}
+
 TEMPLATE_TEST_CASE("fmod is exact", "[math]", float, double) {
   using T = TestType;
-  check_ulps(near_multiples<T>(), 0, MATH_FUNCTION(fmod), [](T x, T y) { return std::fmod(x, y); });
+  check_ulps(near_multiples<T>(), 0, run_one_step<math::Truncated, T>,
+             [](T x, T y) { return std::fmod(x, y); });
 }
 
 TEMPLATE_TEST_CASE("remainder takes the sign of the divisor", "[math]", float, double) {
   using T = TestType;
-  check_ulps(near_multiples<T>(), 0, MATH_FUNCTION(remainder), [](T x, T y) {
+  check_ulps(near_multiples<T>(), 0, run_one_step<math::Floored, T>, [](T x, T y) {
     const T rest = std::fmod(x, y);
     return wraps(rest, y) ? rest + y : std::copysign(rest, y);
   });

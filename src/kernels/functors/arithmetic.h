@@ -77,7 +77,8 @@ struct Pow : Signless, Costly {
   }
 
   template <std::same_as<float> T>
-  static constexpr Kernel kKernel = {run_floats<T>, std::countr_zero(kLanes<T>), 2, sizeof(T), true};
+  static constexpr Kernel kKernel = {run_floats<T>, std::countr_zero(kLanes<T>), 2, sizeof(T),
+                                     true};
 
  private:
   struct Stages : math::detail::FloatPowStages {

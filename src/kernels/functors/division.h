@@ -89,26 +89,18 @@ struct TruncDivide : Costly, WidensIntegers {
   }
 };
 
-struct Remainder : Costly, WidensIntegers {
+template <class Rounding>
+struct Rest : Costly, WidensIntegers {
+  template <std::floating_point T>
+  static constexpr Kernel kKernel = math::kRemainderKernel<Rounding, T>;
+
   template <class V, class T = hn::TFromV<V>>
   HWY_INLINE V operator()(V a, V b) const {
-    if constexpr (std::is_integral_v<T>) {
-      return divide_integers<true, T>(a, b).remainder;
-    } else {
-      return math::remainder<T>(a, b);
-    }
+    return divide_integers<std::is_same_v<Rounding, math::Floored>, T>(a, b).remainder;
   }
 };
 
-struct Fmod : Costly, WidensIntegers {
-  template <class V, class T = hn::TFromV<V>>
-  HWY_INLINE V operator()(V a, V b) const {
-    if constexpr (std::is_integral_v<T>) {
-      return divide_integers<false, T>(a, b).remainder;
-    } else {
-      return math::fmod<T>(a, b);
-    }
-  }
-};
+using Remainder = Rest<math::Floored>;
+using Fmod = Rest<math::Truncated>;
 
 }  // namespace tensorlane::kernels::functors

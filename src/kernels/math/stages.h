@@ -117,7 +117,8 @@ class StagedMap {
   }
 
  public:
-  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), kLast + 1, sizeof(T), true};
+  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), kLast + 1, sizeof(T),
+                                     true};
 };
 
 template <class Stages, class T>
