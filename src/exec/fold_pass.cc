@@ -230,7 +230,7 @@ class FoldPass {
 Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
                      const Dims& kept_shape, Fold fold, const std::byte* centers) {
   const FoldKernel& kernel = kernels::fold_kernel(fold, value.dtype);
-  const Layout results = {kept_shape, contiguous_strides(kept_shape)};
+  const Layout results = contiguous_layout(kept_shape);
   program.output(program.cast(value, kernel.source), nullptr, results);
 
   const auto count = static_cast<size_t>(count_elements(kept_shape));

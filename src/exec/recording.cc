@@ -140,9 +140,8 @@ Tensor record_copy(const Tensor& source, ValueType type, const Layout& result) {
 
 Tensor record_pass(const Tensor& input, ValueType type, const Dims& shape, Pass pass) {
   const Operand operand = input;
-  auto node =
-      std::make_unique<Recorded>(std::span(&operand, 1), type,
-                                 Layout{shape, contiguous_strides(shape)}, Recorded::kTensorWeight);
+  auto node = std::make_unique<Recorded>(std::span(&operand, 1), type, contiguous_layout(shape),
+                                         Recorded::kTensorWeight);
   node->pass = std::move(pass);
   return defer(std::move(node));
 }

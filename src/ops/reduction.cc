@@ -25,7 +25,7 @@ Program::Value Reduction::load(Program& program, DType as) const {
 Tensor Reduction::fold(Program& program, Program::Value value, Fold fold,
                        const std::byte* centers) const {
   const Tensor flat = run_fold_pass(program, value, input_.shape(), shape_.kept, fold, centers);
-  return flat.with_layout({shape_.kept, contiguous_strides(shape_.kept)});
+  return flat.with_layout(contiguous_layout(shape_.kept));
 }
 
 bool Reduction::is_one_call(const kernels::FoldKernel& kernel, DType as) const {
@@ -65,7 +65,7 @@ Tensor Reduction::fold_and_finish(Fold fold, DType as, DType dtype) const {
 }
 
 Tensor Reduction::finish(const Tensor& folded, DType dtype) const {
-  Tensor result = folded.with_layout({shape_.result, contiguous_strides(shape_.result)});
+  Tensor result = folded.with_layout(contiguous_layout(shape_.result));
   if (const ValueType type = {dtype}; result.type() != type) result = copy_as(result, type);
   if (options_.destination.target() != nullptr) result = deliver(result, options_.destination);
   return result;

@@ -32,7 +32,7 @@ Tensor view(const Tensor& input, const Dims& shape) {
   if (input.is_symbolic() || (input.is_meta() && has_symbols(shape))) {
     const Dims resolved = resolve_symbolic(shape, input.shape());
     check_shape(resolved);
-    return input.with_layout({resolved, contiguous_strides(resolved)});
+    return input.with_layout(contiguous_layout(resolved));
   }
   if (auto viewed = try_view(input, resolve_shape(shape, input.numel()))) return std::move(*viewed);
   range_error({"cannot view the shape ", input.shape(), " with the strides ", input.strides(),

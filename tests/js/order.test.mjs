@@ -81,6 +81,9 @@ test("repeat works at the highest rank, and where dims of size 1 broadcast", () 
   const repeats = [2, 3, 1, 2];
   const joined = repeats.reduce((part, count, dim) => tl.cat(Array(count).fill(part), dim), x);
   assertTensor(x.repeat(repeats), joined);
+  const long = tl.arange(600).reshape(3, 200).get("1:", "::-3");
+  const row = tl.cat([long, long, long], 1);
+  assertTensor(long.repeat(2, 1, 3), tl.stack([row, row]));
 });
 
 test("cat and stack place short rows of every width", () => {

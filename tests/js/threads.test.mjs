@@ -60,6 +60,7 @@ const largeOps = {
   "tiny products": () => tl.matmul(...[x, y].map((z) => z.get(":", ":992").reshape(-1, 4, 4))),
   gather: () => x.gather(1, x.argsort(1)),
   arange: () => tl.arange(0.5, 300_000),
+  repeat: () => x.get(":99", "::-3").repeat(2, 3, 2),
   fill: () => tl.full([1001, 1001], 3),
   random: () => tl.randn([300_001], { generator: new tl.Generator(7) }),
   convolution: () => F.conv2d(images, kernel, null, { padding: 1 }),

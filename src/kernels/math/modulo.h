@@ -142,8 +142,8 @@ void run_remainders(std::byte* out, const Source* given, size_t steps) {
 }
 
 template <class Rounding, class T>
-inline constexpr Kernel kRemainderKernel = {run_remainders<Rounding, T>,
-                                            std::countr_zero(kStepBytes / sizeof(T)), 2, sizeof(T)};
+inline constexpr Kernel kRemainderKernel = {
+    run_remainders<Rounding, T>, std::countr_zero(kStepBytes / sizeof(T)), 2, sizeof(T), true};
 
 /// The floor of the exact quotient, so 1 // 0.1 is 9. Division by zero gives x / y.
 template <class T>
