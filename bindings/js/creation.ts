@@ -73,7 +73,7 @@ export function copyIn<Name extends string>(
 }
 
 /** @internal Converts a tensor that nothing else holds, and frees it unless it is the result. */
-export function convertOwned(
+function convertOwned(
   name: string,
   owned: Tensor,
   dtype?: DType,

@@ -29,7 +29,7 @@ function isClose(actual, expected, scale, dtype, { ulps = 0, rtol = 0, atol = 0,
 }
 
 /** The row-major index of the first element that is out of tolerance, or -1. */
-export function firstMismatch(actual, expected, tolerance = {}) {
+function firstMismatch(actual, expected, tolerance = {}) {
   if (Buffer.compare(actual.toBytes(), expected.toBytes()) === 0) return -1;
   const dtype = expected.dtype.name;
   const parts = dtype.startsWith("complex") ? 2 : 1;

@@ -1,6 +1,6 @@
 // Dtype names by class, written out so that they do not depend on the code under test.
 
-export const SIGNED_INTEGERS = ["int8", "int16", "int32", "int64"];
+const SIGNED_INTEGERS = ["int8", "int16", "int32", "int64"];
 export const UNSIGNED = ["uint8", "uint16", "uint32", "uint64"];
 export const INTEGERS = [...SIGNED_INTEGERS, ...UNSIGNED];
 export const HALVES = ["float16", "bfloat16"];
