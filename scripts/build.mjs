@@ -24,8 +24,9 @@ await esbuild.build({
   bundle: true,
   format: "esm",
   target: "es2022",
-  // Bundlers would look for the wasm file that the unused part of the glue names by URL.
-  define: { "import.meta.url": '""' },
+  // Bundlers would look for the wasm file that the unused part of the glue names by URL. It
+  // must still be a valid base: an error that is thrown while loading, even if caught, takes 10 ms.
+  define: { "import.meta.url": '"file:///"' },
   // index.ts gives the exports their names back. `keepNames` would slow down every closure.
   minify: true,
 });

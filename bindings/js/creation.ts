@@ -73,12 +73,7 @@ export function copyIn<Name extends string>(
 }
 
 /** @internal Converts a tensor that nothing else holds, and frees it unless it is the result. */
-function convertOwned(
-  name: string,
-  owned: Tensor,
-  dtype?: DType,
-  device?: DeviceLike,
-): Tensor {
+function convertOwned(name: string, owned: Tensor, dtype?: DType, device?: DeviceLike): Tensor {
   if ((dtype === undefined || dtype === owned.dtype) && device === undefined) return owned;
   try {
     return callInternal("to", name, [owned, device, dtype]) as Tensor;

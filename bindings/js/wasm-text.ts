@@ -7,14 +7,17 @@ const DIGITS = "~".charCodeAt(0) - FIRST_DIGIT;
 export function wasmBinary(): Uint8Array<ArrayBuffer> {
   // No byte is written before its characters have been read, so one array serves for both.
   const bytes = new TextEncoder().encode(text);
+  const ranked = Uint8Array.from(byRank);
   let length = 0;
-  let rank = 0;
+  let carried = 0;
   for (let i = 0; i < bytes.length; i++) {
+    // Without a branch, which would often be mispredicted. An unfinished byte is overwritten.
     const digit = bytes[i] - FIRST_DIGIT;
-    rank += digit;
-    if (digit === DIGITS) continue;
-    bytes[length++] = byRank[rank];
-    rank = 0;
+    const isLast = (digit - DIGITS) >>> 31;
+    const rank = carried + digit;
+    bytes[length] = ranked[rank];
+    length += isLast;
+    carried = rank & (isLast - 1);
   }
   return bytes.subarray(0, length);
 }

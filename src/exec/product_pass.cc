@@ -56,7 +56,7 @@ Block choose_block(const Product& product, size_t batches) {
     if (uint64_t{block.rows} * block.columns * product.depth * (is_slow ? 4 : 1) < 2 * kTaskWork)
       break;
     // A second task gains enough to make up for narrower blocks.
-    const size_t leeway = tasks == 1 ? 3 : 1;
+    const size_t leeway = tasks == 1 && !by_vectors ? 3 : 1;
     if (block.columns * leeway >= least_columns) {
       block.columns = round_up<size_t>(block.columns / 2, 16);
     } else if (block.rows * leeway >= least_rows) {

@@ -61,7 +61,7 @@ export async function setNumThreads(count: number): Promise<number> {
   updatePool();
   // Workers do not keep Node alive, so a timer does while the caller waits for them.
   const keepAlive = setInterval(() => {}, 1000);
-  await Promise.all(workers.map(({ settled }) => settled));
+  await Promise.all(workers.slice(0, wantedWorkers).map(({ settled }) => settled));
   clearInterval(keepAlive);
   return getNumThreads();
 }
