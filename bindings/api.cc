@@ -130,7 +130,7 @@ class Api::Binding {
   bool check_types() {
     for (size_t i = 0; i < slots_.size(); ++i) {
       const Slot& slot = slots_[i];
-      if (given_[i] == &kAbsent || given_[i]->is<Argument::Absent>()) {
+      if (given_[i]->is<Argument::Absent>()) {
         given_[i] = &slot.fallback;
         if (slot.may_be_absent) continue;
       }

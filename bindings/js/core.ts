@@ -23,6 +23,15 @@ interface Pressure {
   afterFailure(bytes: number): boolean;
 }
 
+/** The addresses of up to three tensors. Where one is 0, the number after it takes its place. */
+type ShortArguments = [
+  first: number,
+  second: number,
+  secondNumber: number,
+  third: number,
+  thirdNumber: number,
+];
+
 interface Core {
   /** These views are replaced whenever the heap grows, so they must not be kept across a call. */
   HEAPU8: Uint8Array<ArrayBuffer>;
@@ -44,25 +53,8 @@ interface Core {
   // The plain exports. An address that they return is signed.
   _call(index: number, cells: number, positional: number, named: number): number;
   /** This and the next are described in ../module.cc. */
-  _call_short(
-    result: number,
-    index: number,
-    count: number,
-    first: number,
-    second: number,
-    secondNumber: number,
-    third: number,
-    thirdNumber: number,
-  ): number;
-  _apply(
-    result: number,
-    row: number,
-    first: number,
-    second: number,
-    secondNumber: number,
-    third: number,
-    thirdNumber: number,
-  ): number;
+  _call_short(result: number, index: number, count: number, ...args: ShortArguments): number;
+  _apply(result: number, row: number, ...args: ShortArguments): number;
   _reply_cells(): number;
   _take(tensor: number): void;
   _reset(tensor: number): void;

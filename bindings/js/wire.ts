@@ -238,9 +238,7 @@ function read(): unknown {
 
 /** Throws the error that C++ has left as its reply. */
 export function throwReply(name: string): never {
-  caller = name;
-  cursor = _reply_cells() >>> 3;
-  throw read();
+  throw readReply(name);
 }
 
 function forgetCall(): void {
@@ -248,7 +246,7 @@ function forgetCall(): void {
   callbackFailure = null;
 }
 
-/** Reads the reply to a short call that had these arguments. */
+/** Reads the reply to a call that took no cells, and had these arguments. */
 export function readReply(name: string, ...args: (Tensor | number)[]): unknown {
   caller = name;
   for (const arg of args) if (typeof arg !== "number") tensors[tensorCount++] = arg;
