@@ -100,6 +100,8 @@ def emit_exponentials():
     exp2 = (lambda r: (2**r - 1) / r, lambda r: r / 2**r, -0.5, 0.5)
     emit_fit("kExp2Coarse", "2^r = 1 + r P(r), |r| <= 1/2", exp2, double=6)
     emit_fit("kExp2", "2^r = 1 + r P(r), |r| <= 1/2", exp2, float=5, double=11)
+    tangent = odd_series(mp.tanh, limit / 2)
+    emit_fit("kTanh", "tanh(r) = r + r^3 P(r^2), |r| <= ln(2)/4", tangent, float=2, double=6)
     parts = {"float": split(mp.ln2, 15), "double": split(mp.ln2, 40)}
     emit("kLn2Parts", "ln(2). The first part times any exponent is exact.", parts)
 

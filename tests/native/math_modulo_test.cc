@@ -21,26 +21,24 @@ bool wraps(T rest, T y) {
   return rest != 0 && (rest < 0) != (y < 0);
 }
 
-template <class Rounding, class T>
+template <class Function, class T>
 Vec<T> run_one_step(Vec<T> x, Vec<T> y) {
-  const Vec<T> xs[] = {x, x, x, x};
-  const Vec<T> ys[] = {y, y, y, y};
-  Vec<T> results[std::size(xs)];
-  const Source sources[] = {{reinterpret_cast<const std::byte*>(xs), sizeof(T)},
-                            {reinterpret_cast<const std::byte*>(ys), sizeof(T)}};
-  math::run_remainders<Rounding, T>(reinterpret_cast<std::byte*>(results), sources, 1);
-  return results[0];
+  Vec<T> result;
+  const Source sources[] = {{reinterpret_cast<const std::byte*>(&x), sizeof(T)},
+                            {reinterpret_cast<const std::byte*>(&y), sizeof(T)}};
+  math::WholeDivision<Function, T>::kKernel.run_steps(reinterpret_cast<std::byte*>(&result), sources, 1);
+  return result;
 }
 
 TEMPLATE_TEST_CASE("fmod is exact", "[math]", float, double) {
   using T = TestType;
-  check_ulps(near_multiples<T>(), 0, run_one_step<math::Truncated, T>,
+  check_ulps(near_multiples<T>(), 0, run_one_step<math::Fmod, T>,
              [](T x, T y) { return std::fmod(x, y); });
 }
 
 TEMPLATE_TEST_CASE("remainder takes the sign of the divisor", "[math]", float, double) {
   using T = TestType;
-  check_ulps(near_multiples<T>(), 0, run_one_step<math::Floored, T>, [](T x, T y) {
+  check_ulps(near_multiples<T>(), 0, run_one_step<math::Remainder, T>, [](T x, T y) {
     const T rest = std::fmod(x, y);
     return wraps(rest, y) ? rest + y : std::copysign(rest, y);
   });
@@ -48,14 +46,14 @@ TEMPLATE_TEST_CASE("remainder takes the sign of the divisor", "[math]", float, d
 
 TEMPLATE_TEST_CASE("floor_divide rounds as NumPy does", "[math]", float, double) {
   using T = TestType;
-  check_ulps(near_multiples<T>(), 0, MATH_FUNCTION(floor_divide), [](T x, T y) {
+  check_ulps(near_multiples<T>(), 0, run_one_step<math::FloorDivide, T>, [](T x, T y) {
     if (y == 0) return x / y;
     const T rest = std::fmod(x, y);
     const T estimate = (x - rest) / y - (wraps(rest, y) ? 1 : 0);
     const T below = std::floor(estimate);
     return std::copysign(estimate - below > T(0.5) ? below + 1 : below, x / y);
   });
-  CHECK(hn::GetLane(math::floor_divide(splat(T(1)), splat(T(0.1)))) == 9);
+  CHECK(hn::GetLane(run_one_step<math::FloorDivide, T>(splat(T(1)), splat(T(0.1)))) == 9);
 }
 
 }  // namespace

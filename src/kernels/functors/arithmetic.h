@@ -174,8 +174,8 @@ struct Lerp : WidensComplex {
 
 struct Copysign {
   template <class V>
-  HWY_INLINE V operator()(V magnitude, V sign) const {
-    return hn::Or(hn::Abs(magnitude), hn::Xor(sign, hn::Abs(sign)));
+  HWY_INLINE V operator()(V value, V sign) const {
+    return hn::Xor(value, math::sign_bit(hn::Xor(value, sign)));
   }
 };
 

@@ -67,14 +67,17 @@ HWY_INLINE QuotientAndRemainder<T> divide_integers(Vec<T> a, Vec<T> b) {
   }
 }
 
-struct FloorDivide : Costly, WidensIntegers {
+/// Supplies the kernels for floats.
+template <class Function>
+struct DividesWhole : Costly, WidensIntegers {
+  template <std::floating_point T>
+  static constexpr Kernel kKernel = math::WholeDivision<Function, T>::kKernel;
+};
+
+struct FloorDivide : DividesWhole<math::FloorDivide> {
   template <class V, class T = hn::TFromV<V>>
   HWY_INLINE V operator()(V a, V b) const {
-    if constexpr (std::is_integral_v<T>) {
-      return divide_integers<true, T>(a, b).quotient;
-    } else {
-      return math::floor_divide<T>(a, b);
-    }
+    return divide_integers<true, T>(a, b).quotient;
   }
 };
 
@@ -89,18 +92,15 @@ struct TruncDivide : Costly, WidensIntegers {
   }
 };
 
-template <class Rounding>
-struct Rest : Costly, WidensIntegers {
-  template <std::floating_point T>
-  static constexpr Kernel kKernel = math::kRemainderKernel<Rounding, T>;
-
+template <class Function>
+struct Rest : DividesWhole<Function> {
   template <class V, class T = hn::TFromV<V>>
   HWY_INLINE V operator()(V a, V b) const {
-    return divide_integers<std::is_same_v<Rounding, math::Floored>, T>(a, b).remainder;
+    return divide_integers<std::is_same_v<Function, math::Remainder>, T>(a, b).remainder;
   }
 };
 
-using Remainder = Rest<math::Floored>;
-using Fmod = Rest<math::Truncated>;
+using Remainder = Rest<math::Remainder>;
+using Fmod = Rest<math::Fmod>;
 
 }  // namespace tensorlane::kernels::functors

@@ -64,7 +64,7 @@ struct Abs {
   template <class V, class T = hn::TFromV<V>>
   HWY_INLINE V operator()(V x) const {
     if constexpr (std::is_floating_point_v<T>) {
-      return hn::And(x, as<T>(constant<~hwy::SignMask<T>()>()));
+      return math::magnitude(x);
     } else {
       return hn::Abs(x);
     }

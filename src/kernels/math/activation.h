@@ -9,7 +9,7 @@ namespace tensorlane::kernels::math {
 
 struct FloatErfStages {
   static HWY_INLINE Vec<float> start(Vec<float> x) {
-    const Vec<float> size = pseudo_min(hn::Abs(x), constant<4.0F>());
+    const Vec<float> size = pseudo_min(magnitude(x), constant<4.0F>());
     return size * polynomial<kErf>(size);
   }
   static HWY_INLINE auto advance(Vec<float> exponent, Vec<float> /*x*/) {
@@ -21,7 +21,7 @@ struct FloatErfStages {
 };
 
 HWY_INLINE Vec<double> erf(Vec<double> x) {
-  const Vec<double> size = pseudo_min(hn::Abs(x), constant<6.0>());
+  const Vec<double> size = pseudo_min(magnitude(x), constant<6.0>());
   const Vec<double> square = size * size;
   const Vec<double> near = size + size * polynomial<kErfSmall>(square);
   const Vec<double> t = constant<2.0>() / (constant<2.0>() + size) - constant<0.5>();
@@ -95,7 +95,7 @@ struct GeluTanhStages : GateStages {
 struct SoftplusStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return ExpStages::start(hn::Neg(hn::Abs(x)));
+    return ExpStages::start(hn::Neg(magnitude(x)));
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const Reduced<T>& reduced, Vec<T> x) {

@@ -15,13 +15,13 @@ struct AsinStages {
 
   template <class T>
   static HWY_INLINE Mask<T> is_large(Vec<T> x) {
-    return hn::Abs(x) > constant<T(0.5)>();
+    return magnitude(x) > constant<T(0.5)>();
   }
   template <class T>
   static HWY_INLINE Reduced<T> start(Vec<T> x) {
     const Vec<T> half = constant<T(0.5)>();
-    const Vec<T> rest = half - half * hn::Abs(x);
-    return {pseudo_min(hn::Sqrt(rest), hn::Abs(x)), pseudo_min(rest, x * x)};
+    const Vec<T> rest = half - half * magnitude(x);
+    return {pseudo_min(hn::Sqrt(rest), magnitude(x)), pseudo_min(rest, x * x)};
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const Reduced<T>& reduced, Vec<T> /*x*/) {

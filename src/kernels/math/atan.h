@@ -27,7 +27,7 @@ HWY_INLINE Vec<T> first_quadrant_angle(Vec<T> angle, Mask<T> steep) {
 struct AtanStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return pseudo_min(hn::Abs(x), one<T>() / hn::Abs(x));
+    return pseudo_min(magnitude(x), one<T>() / magnitude(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(Vec<T> ratio, Vec<T> /*x*/) {
@@ -35,7 +35,7 @@ struct AtanStages {
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> angle, Vec<T> x) {
-    return hn::Or(detail::first_quadrant_angle(angle, hn::Abs(x) > one<T>()), sign_bit(x));
+    return hn::Or(detail::first_quadrant_angle(angle, magnitude(x) > one<T>()), sign_bit(x));
   }
 };
 
@@ -44,8 +44,8 @@ struct Atan2Stages {
   template <class T>
   static HWY_INLINE Vec<T> start(Vec<T> y, Vec<T> x) {
     // The operands are ordered so that a NaN in either reaches the ratio.
-    const Vec<T> rise = hn::Abs(y);
-    const Vec<T> run = hn::Abs(x);
+    const Vec<T> rise = magnitude(y);
+    const Vec<T> run = magnitude(x);
     const Vec<T> ratio = pseudo_min(rise, run) / pseudo_max(run, rise);
     // Two zeros lie on the x axis, and two infinities on the diagonal.
     return hn::IfThenElse(rise == run, hn::IfThenElseZero(run > zero<T>(), one<T>()), ratio);
@@ -56,7 +56,7 @@ struct Atan2Stages {
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> flat, Vec<T> y, Vec<T> x) {
-    const Vec<T> angle = detail::first_quadrant_angle(flat, hn::Abs(y) > hn::Abs(x));
+    const Vec<T> angle = detail::first_quadrant_angle(flat, magnitude(y) > magnitude(x));
     const Vec<T> half_pi = detail::half_pi<T>();
     const Vec<T> pi_if_left = half_pi - hn::Or(half_pi, sign_bit(x));
     return hn::Or(hn::Abs(pi_if_left - angle), sign_bit(y));

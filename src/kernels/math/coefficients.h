@@ -40,6 +40,13 @@ inline constexpr auto kExp2 = by_type<T>(
                0x1.ffcbfba977316p-17, 0x1.62bfc79db1919p-20, 0x1.b5267cf58610ap-24,
                0x1.e61b4eef49cf5p-28, 0x1.e79b9568b631fp-32});
 
+/// tanh(r) = r + r^3 P(r^2), |r| <= ln(2)/4. Error 5.6e-08 and 4.2e-18.
+template <class T>
+inline constexpr auto kTanh =
+    by_type<T>(std::array{-0x1.554feap-2f, 0x1.0c7f62p-3f},
+               std::array{-0x1.55555555554bbp-2, 0x1.11111110e04acp-3, -0x1.ba1ba115e86acp-5,
+                          0x1.664ec95359933p-6, -0x1.223c50b13265cp-7, 0x1.c37ce92ea8733p-9});
+
 /// ln(2). The first part times any exponent is exact.
 template <class T>
 inline constexpr auto kLn2Parts = by_type<T>(std::array{0x1.62e4p-1f, 0x1.7f7d1cp-20f},

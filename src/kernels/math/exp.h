@@ -97,11 +97,11 @@ HWY_NOINLINE Vec<T> times_exp(Vec<T> factor, Vec<T> x) {
 struct NormalPower {
   template <class Started, class T>
   static HWY_INLINE Mask<int32_t> unusual(const Started& /*started*/, Vec<T> x) {
-    return outside<T(0), detail::kExpNormalLimit<T>>(hn::Abs(x));
+    return outside<T(0), detail::kExpNormalLimit<T>>(magnitude(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> unless_far(Vec<T> result, Vec<T> x, Vec<T> far) {
-    return hn::IfThenElse(hn::Abs(x) < constant<detail::kExpNormalLimit<T>>(), result, far);
+    return hn::IfThenElse(magnitude(x) < constant<detail::kExpNormalLimit<T>>(), result, far);
   }
 };
 
@@ -140,7 +140,7 @@ HWY_INLINE Vec<T> exp2(Vec<T> x) {
   const Vec<T> rounded = bounded + constant<kRounder<T>>();
   const Vec<T> r = bounded - (rounded - constant<kRounder<T>>());
   const Vec<T> value = r * polynomial<kExp2<T>>(r) + one<T>();
-  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(hn::Abs(x))))) {
+  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(magnitude(x))))) {
     return detail::scale_product(one<T>(), value, rounded);
   }
   return detail::scale_normal(value, rounded);

@@ -13,7 +13,7 @@ namespace detail {
 /// Where e^|x| is too large for the short path, both |sinh| and cosh are half of it.
 template <class T>
 HWY_INLINE Vec<T> half_exp(Vec<T> x) {
-  return times_exp(constant<T(0.5)>(), hn::Abs(x));
+  return times_exp(constant<T(0.5)>(), magnitude(x));
 }
 
 /// The stages of `Function::from_log(log(1 + Function::excess(x)), x)`.
@@ -64,7 +64,7 @@ HWY_INLINE Vec<T> ln2_if_huge(Vec<T> size) {
 struct SinhStages : NormalPower {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return detail::reduce_exp(hn::Abs(x));
+    return detail::reduce_exp(magnitude(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
@@ -84,7 +84,7 @@ struct SinhStages : NormalPower {
 struct CoshStages : ExpStages {
   template <class T>
   static HWY_INLINE auto start(Vec<T> x) {
-    return ExpStages::start(hn::Abs(x));
+    return ExpStages::start(magnitude(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> finish(Vec<T> power, Vec<T> /*x*/) {
@@ -97,33 +97,48 @@ struct CoshStages : ExpStages {
   }
 };
 
+/// With x = n ln(2)/2 + r, this adds tanh(r) to tanh(n ln(2)/2) = (2^n - 1) / (2^n + 1).
 struct TanhStages {
   template <class T>
-  static HWY_INLINE auto start(Vec<T> x) {
-    const Vec<T> size = pseudo_min(hn::Abs(x), constant<T(20)>());
-    return detail::reduce_exp(size + size);
+  struct Parts {
+    Vec<T> rest;  // r, and then tanh(r)
+    Vec<T> power;
+  };
+
+  template <class T>
+  static HWY_INLINE Parts<T> start(Vec<T> x) {
+    const Vec<T> bounded = clamp_magnitude<T(20)>(x);
+    const Vec<T> rounder = constant<kRounder<T> + kExponentBias<T>>();
+    const Vec<T> rounded = bounded * constant<2 * std::numbers::log2e_v<T>>() + rounder;
+    // One part of ln(2) will do: its error grows with x, but the slope of tanh shrinks far faster.
+    return {bounded - (rounded - rounder) * constant<std::numbers::ln2_v<T> / 2>(),
+            as<T>(hn::ShiftLeft<kMantissaBits<T>>(bits(rounded)))};
   }
   template <class T>
-  static HWY_INLINE Vec<T> advance(const detail::ExpReduction<T>& reduction, Vec<T> /*x*/) {
-    return detail::expm1_normal(reduction);
+  static HWY_INLINE Parts<T> advance(const Parts<T>& parts, Vec<T> /*x*/) {
+    const Vec<T> square = parts.rest * parts.rest;
+    return {parts.rest * (square * polynomial<kTanh<T>>(square) + one<T>()), parts.power};
   }
   template <class T>
-  static HWY_INLINE Vec<T> finish(Vec<T> excess, Vec<T> x) {
-    return hn::Or(excess / (excess + constant<T(2)>()), sign_bit(x));
+  static HWY_INLINE Vec<T> finish(const Parts<T>& parts, Vec<T> /*x*/) {
+    // Subtracting the negated difference keeps the sign of a zero.
+    const Vec<T> sum = one<T>() + parts.power;
+    const Vec<T> difference = one<T>() - parts.power;
+    return (parts.rest * sum - difference) / (sum - parts.rest * difference);
   }
 };
 
 struct AsinhStages : detail::AreaStages<AsinhStages> {
   template <class T>
   static HWY_INLINE Vec<T> excess(Vec<T> x) {
-    const Vec<T> size = hn::Abs(x);
+    const Vec<T> size = magnitude(x);
     const Vec<T> square = size * size;
     return size + hn::IfThenZeroElse(detail::is_huge(size),
                                      square / (one<T>() + hn::Sqrt(square + one<T>())));
   }
   template <class T>
   static HWY_INLINE Vec<T> from_log(Vec<T> log, Vec<T> x) {
-    return hn::Or(log + detail::ln2_if_huge(hn::Abs(x)), sign_bit(x));
+    return hn::Or(log + detail::ln2_if_huge(magnitude(x)), sign_bit(x));
   }
 };
 
@@ -132,7 +147,7 @@ struct AcoshStages : detail::AreaStages<AcoshStages> {
   static HWY_INLINE Vec<T> excess(Vec<T> x) {
     const Vec<T> above = x - one<T>();
     return above +
-           hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (hn::Abs(x) + one<T>())));
+           hn::IfThenZeroElse(detail::is_huge(x), hn::Sqrt(above * (magnitude(x) + one<T>())));
   }
   template <class T>
   static HWY_INLINE Vec<T> from_log(Vec<T> log, Vec<T> x) {
@@ -143,7 +158,7 @@ struct AcoshStages : detail::AreaStages<AcoshStages> {
 struct AtanhStages : detail::AreaStages<AtanhStages> {
   template <class T>
   static HWY_INLINE Vec<T> excess(Vec<T> x) {
-    const Vec<T> size = hn::Abs(x);
+    const Vec<T> size = magnitude(x);
     return (size + size) / (one<T>() - size);
   }
   template <class T>

@@ -68,6 +68,12 @@ HWY_INLINE Vec<T> sign_bit(Vec<T> x) {
   return hn::And(x, as<T>(constant<hwy::SignMask<T>()>()));
 }
 
+/// As `hn::Abs`, for which V8 loads the address of its mask every time.
+template <class T>
+HWY_INLINE Vec<T> magnitude(Vec<T> x) {
+  return hn::And(x, as<T>(constant<~hwy::SignMask<T>()>()));
+}
+
 template <class T>
 HWY_INLINE bool any(Mask<T> mask) {
   return !hn::AllFalse(Tag<T>(), mask);
@@ -75,7 +81,7 @@ HWY_INLINE bool any(Mask<T> mask) {
 
 template <class T>
 HWY_INLINE Mask<T> is_infinite(Vec<T> x) {
-  return hn::Abs(x) == constant<kInfinity<T>>();
+  return magnitude(x) == constant<kInfinity<T>>();
 }
 
 /// Limits x to [-kLimit, kLimit]. NaN stays NaN.

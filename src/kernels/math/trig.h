@@ -35,7 +35,7 @@ struct TrigReduction {
 
 template <class T>
 HWY_INLINE TrigReduction<T> reduce_trig(Vec<T> x) {
-  const Vec<T> size = hn::Abs(x);
+  const Vec<T> size = magnitude(x);
   const Vec<T> rounder = constant<kRounder<T>>();
   const Vec<T> rounded = size * constant<2 * std::numbers::inv_pi_v<T>>() + rounder;
   const Vec<T> n = rounded - rounder;
@@ -68,7 +68,7 @@ HWY_INLINE SinCos<T> sincos_moderate(Vec<T> x) {
 
 /// Huge arguments need over a thousand bits of pi, which the C library has.
 HWY_NOINLINE inline SinCos<double> sincos_general(Vec<double> x) {
-  const Mask<double> moderate = hn::Abs(x) < constant<kTrigLimit<double>>();
+  const Mask<double> moderate = magnitude(x) < constant<kTrigLimit<double>>();
   const auto [sine, cosine] = sincos_moderate(x);
   return {recompute_lanes(
               sine, moderate, [](double lane) { return std::sin(lane); }, x),
@@ -76,7 +76,7 @@ HWY_NOINLINE inline SinCos<double> sincos_general(Vec<double> x) {
 }
 
 HWY_NOINLINE inline SinCos<float> sincos_general(Vec<float> x) {
-  const Mask<float> moderate = hn::Abs(x) < constant<kTrigLimit<float>>();
+  const Mask<float> moderate = magnitude(x) < constant<kTrigLimit<float>>();
   const auto [sine, cosine] = sincos_moderate(x);
   const SinCos<double> lower = sincos(widen_lower(x));
   const SinCos<double> upper = sincos(widen_upper(x));
@@ -88,7 +88,7 @@ HWY_NOINLINE inline SinCos<float> sincos_general(Vec<float> x) {
 
 template <class T>
 HWY_INLINE SinCos<T> sincos(Vec<T> x) {
-  const bool is_moderate = !any_outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x));
+  const bool is_moderate = !any_outside<T(0), detail::kTrigLimit<T>>(magnitude(x));
   return HWY_LIKELY(is_moderate) ? detail::sincos_moderate(x) : detail::sincos_general(x);
 }
 
@@ -108,7 +108,7 @@ struct SinCosStages {
   }
   template <class T>
   static HWY_INLINE Mask<int32_t> unusual(const Reduction<T>& /*reduction*/, Vec<T> x) {
-    return outside<T(0), detail::kTrigLimit<T>>(hn::Abs(x));
+    return outside<T(0), detail::kTrigLimit<T>>(magnitude(x));
   }
   template <class T>
   static HWY_INLINE Vec<T> repair(Vec<T> /*result*/, const Reduction<T>& /*reduction*/, Vec<T> x) {
