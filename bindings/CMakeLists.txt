@@ -28,7 +28,7 @@ set_source_files_properties(module.cc wire.cc PROPERTIES COMPILE_OPTIONS -O2)
 file(GLOB cold_sources ${src}/io/*.cc ${src}/ops/counting.cc ${src}/ops/svd.cc ${src}/types/device.cc
      ${src}/nn/convolution.cc ${src}/nn/linear.cc ${src}/nn/normalization.cc ${src}/nn/pad.cc
      ${src}/nn/pool.cc ${src}/ops/einsum.cc ${src}/ops/tracer.cc ${src}/shape/symbols.cc
-     ${src}/types/registry.cc)
+     ${src}/types/registry.cc ${src}/exec/chaining.cc ${src}/exec/table_pass.cc)
 set_source_files_properties(${cold_sources} TARGET_DIRECTORY tensorlane PROPERTIES COMPILE_OPTIONS -Oz)
 file(GLOB cold_bindings api/*.cc describe.cc dtype_rules.cc stand_ins.cc text.cc tracing.cc)
 set_source_files_properties(${cold_bindings} PROPERTIES COMPILE_OPTIONS -Oz)

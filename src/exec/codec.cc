@@ -90,11 +90,9 @@ void look_up(const Tensor& target, const Tensor& codes, const std::byte* table) 
   const std::byte* const in = codes.data();
   const size_t size = itemsize(target.dtype());
   const size_t code_size = itemsize(codes.dtype());
-  const auto count = static_cast<size_t>(codes.numel());
-  parallel_for(divide_rounding_up(count, size_t{kTaskElements}), [&](size_t task) {
-    const size_t first = task * kTaskElements;
-    kernels::look_up(out + first * size, table, size, in + first * code_size, code_size,
-                     std::min<size_t>(kTaskElements, count - first));
+  parallel_ranges(static_cast<size_t>(codes.numel()), kTaskElements, [&](size_t first, size_t count) {
+    kernels::look_up({out + first * size, static_cast<ptrdiff_t>(size), size}, table,
+                     {in + first * code_size, static_cast<ptrdiff_t>(code_size), code_size}, count);
   });
 }
 

@@ -53,9 +53,9 @@ void fill_span(const Tensor& target, const Scalar& scalar) {
   constexpr size_t kPatternBytes = size_t{16} << 10;
   const bool clears = count * size >= kWorthCallBytes && value.is_same({});
   std::byte* const data = target.mutable_data();
-  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
-    std::byte* const span = data + task * kTaskElements * size;
-    const size_t bytes = std::min(kTaskElements, count - task * kTaskElements) * size;
+  parallel_ranges(count, kTaskElements, [&](size_t first, size_t length) {
+    std::byte* const span = data + first * size;
+    const size_t bytes = length * size;
     if (clears) {
       std::memset(span, 0, bytes);
       return;

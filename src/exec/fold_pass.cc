@@ -36,7 +36,7 @@ PairedFold find_paired_fold(const Program& program, Fold fold, DType dtype) {
   const auto instructions = program.instructions();
   const auto op_of = [](const Program::Instruction& instruction) {
     const LinkOp op =
-        instruction.kernel != nullptr ? kernels::link_op(*instruction.kernel, true) : LinkOp::kNone;
+        instruction.kernel != nullptr && !instruction.is_scaled() ? kernels::link_op(*instruction.kernel, true) : LinkOp::kNone;
     return op == LinkOp::kMultiply && instruction.sources[0] == instruction.sources[1]
                ? LinkOp::kSquare
                : op;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "exec/table_pass.h"
 #include "exec/tile_grid.h"
 #include "kernels/copy.h"
 
@@ -126,27 +127,23 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
 void run_kernel(const kernels::Kernel& kernel, std::byte* out, const kernels::Source* sources,
                 size_t count) {
   if (count <= task_elements(kernel.is_costly)) return kernel.run(out, sources, count);
-  const size_t part = part_elements(kernel.is_costly);
-  parallel_for(divide_rounding_up(count, part), [&](size_t task) {
-    const size_t first = task * part;
+  parallel_ranges(count, part_elements(kernel.is_costly), [&](size_t first, size_t length) {
     kernels::Source parts[kMaxArity];
     for (size_t i = 0; i < kernel.arity; ++i) {
       parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
     }
-    kernel.run(out + first * kernel.out_itemsize, parts, std::min(part, count - first));
+    kernel.run(out + first * kernel.out_itemsize, parts, length);
   });
 }
 
 void run_map_pass(const Program& program, const Dims& shape) {
   const std::span<const Strided> operands = program.operands();
   LoopNest loops = plan_loops(shape, operands);
+  if (try_table_pass(program, loops)) return;
   const TileShape tile = choose_tile(program, loops);
   if (copies_directly(program, tile, loops[1])) return copy_directly(program, loops, tile);
 
-  const TileGrid grid = cut_into_tiles(program, loops, tile);
-  grid.run(program, operands, [](TileRunner& runner, const Tile& next) {
-    runner.run(next.pointers, next.rows, next.columns);
-  });
+  cut_into_tiles(program, loops, tile).map(program, operands);
 }
 
 }  // namespace tensorlane

@@ -1,7 +1,10 @@
 // Splits large work into tasks that may run on several threads.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+
+#include "base/checked.h"
 
 namespace tensorlane {
 
@@ -36,6 +39,15 @@ void parallel_for(size_t count, const Function& function) {
     (*static_cast<const Function*>(erased))(index);
   };
   run_tasks(count, {run, &function});
+}
+
+/// As that, with `function(first, length)` for ranges of `most` indices, and one for the rest.
+template <class Function>
+void parallel_ranges(size_t count, size_t most, const Function& function) {
+  parallel_for(divide_rounding_up(count, most), [&](size_t task) {
+    const size_t first = task * most;
+    function(first, std::min(most, count - first));
+  });
 }
 
 }  // namespace tensorlane

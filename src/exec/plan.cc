@@ -6,20 +6,15 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "exec/chaining.h"
 
 namespace tensorlane {
 namespace {
 
-using kernels::LinkOp;
 using Instruction = Program::Instruction;
 using Instructions = std::vector<Instruction>;
 using Origin = Program::Origin;
 using Slots = std::span<const Program::Slot>;
-
-/// Whether an instruction only computes a value, rather than being a guard or writing an output.
-bool is_pure(const Instruction& instruction, Slots slots) {
-  return instruction.kernel != nullptr && slots[instruction.result].origin == Origin::kComputed;
-}
 
 Instructions without_repeats(std::span<const Instruction> given, Slots slots) {
   std::array<uint8_t, Program::kMaxValues> first_equal;
@@ -31,7 +26,7 @@ Instructions without_repeats(std::span<const Instruction> given, Slots slots) {
     const auto earlier = std::ranges::find_if(kept, [&](const Instruction& other) {
       return other.kernel == instruction.kernel && other.sources == instruction.sources;
     });
-    if (earlier != kept.end() && is_pure(instruction, slots)) {
+    if (earlier != kept.end() && instruction.is_pure(slots)) {
       first_equal[instruction.result] = earlier->result;
     } else {
       kept.push_back(instruction);
@@ -44,65 +39,12 @@ Instructions without_unused(const Instructions& given, Slots slots) {
   Instructions kept;
   std::bitset<Program::kMaxValues> needed;
   for (size_t i = given.size(); i-- > 0;) {
-    if (is_pure(given[i], slots) && !needed[given[i].result]) continue;
+    if (given[i].is_pure(slots) && !needed[given[i].result]) continue;
     kept.push_back(given[i]);
     for (const uint8_t source : given[i].sources) needed[source] = true;
   }
   std::ranges::reverse(kept);
   return kept;
-}
-
-bool reads(const Instruction& instruction, uint8_t id) {
-  return std::ranges::find(instruction.sources, id) != instruction.sources.end();
-}
-
-/// The instruction as a link that takes its running value from one of its sources.
-Instruction as_link(Instruction instruction, size_t side) {
-  const bool is_square = instruction.sources[0] == instruction.sources[1];
-  instruction.link = instruction.kernel != nullptr
-                         ? kernels::link_op(*instruction.kernel, side == 0)
-                         : LinkOp::kNone;
-  if (is_square && instruction.link == LinkOp::kMultiply) instruction.link = LinkOp::kSquare;
-  const uint8_t operand = instruction.sources[1 - side];
-  instruction.sources = {instruction.sources[side], operand, operand};
-  return instruction;
-}
-
-/// Takes from `rest` the links that lead up to `last`. A link's result can have no other reader.
-Instructions take_chain(Instructions& rest, Instruction last, std::span<const Instruction> later,
-                        Slots slots) {
-  Instructions chain;
-  for (size_t i = rest.size(); i-- > 0 && chain.size() + 1 < kernels::kMaxLinks;) {
-    const uint8_t id = rest[i].result;
-    if (!is_pure(rest[i], slots) || !reads(last, id) || as_link(rest[i], 0).link == LinkOp::kNone)
-      continue;
-    const Instruction link = as_link(last, last.sources[0] == id ? 0 : 1);
-    const auto also_reads = [&](const Instruction& other) { return reads(other, id); };
-    if (link.link == LinkOp::kNone || (link.sources[1] == id && link.link != LinkOp::kSquare) ||
-        std::ranges::any_of(rest, also_reads) || std::ranges::any_of(chain, also_reads) ||
-        std::ranges::any_of(later, also_reads)) {
-      continue;
-    }
-    chain.push_back(link);
-    last = rest[i];
-    rest.erase(rest.begin() + static_cast<ptrdiff_t>(i));
-  }
-  chain.push_back(chain.empty() ? last : as_link(last, 0));
-  if (chain.size() > 1) chain.back().chain_length = static_cast<uint8_t>(chain.size());
-  return chain;
-}
-
-/// Moves the links of each chain together, to where its last one was.
-Instructions in_chains(Instructions rest, Slots slots) {
-  Instructions backwards;
-  while (!rest.empty()) {
-    const Instruction last = rest.back();
-    rest.pop_back();
-    for (const Instruction& link : take_chain(rest, last, backwards, slots))
-      backwards.push_back(link);
-  }
-  std::ranges::reverse(backwards);
-  return backwards;
 }
 
 /// Walking backwards, a value comes alive at its last use and dies where it is computed.

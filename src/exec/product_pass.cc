@@ -69,14 +69,14 @@ Block choose_block(const Product& product, size_t batches) {
 /// Shares out one long loop of tiny products.
 void multiply_in_runs(Product first, const kernels::Batch& all, const Strided* operands) {
   const size_t together = divide_rounding_up(kTaskElements / 2, first.rows * first.columns);
-  parallel_for(divide_rounding_up(all.count, together), [&](size_t task) {
-    const auto done = static_cast<ptrdiff_t>(task * together);
+  parallel_ranges(all.count, together, [&](size_t start, size_t count) {
+    const auto done = static_cast<ptrdiff_t>(start);
     Product product = first;
     product.a.plane.data = operands[0].data + done * all.a_stride;
     product.b.plane.data = operands[1].data + done * all.b_stride;
     product.c = operands[2].data + done * all.c_stride;
     kernels::Batch some = all;
-    some.count = std::min(together, all.count - task * together);
+    some.count = count;
     kernels::multiply_in_registers(product, some);
   });
 }

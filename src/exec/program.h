@@ -58,9 +58,15 @@ class Program {
     uint8_t result;
     Fault fault;
     DType fault_dtype;
-    // In a chain, the first source is the running value and the second the link's operand.
+    // In a chain, the sources are the running value, the link's operand, and perhaps its scale.
     kernels::LinkOp link = kernels::LinkOp::kNone;
     uint8_t chain_length = 0;  // Of the chain that starts here.
+
+    /// Whether it only computes a value, rather than being a guard or writing an output.
+    bool is_pure(std::span<const Slot> slots) const {
+      return kernel != nullptr && slots[result].origin == Origin::kComputed;
+    }
+    bool is_scaled() const { return link != kernels::LinkOp::kNone && sources[2] != sources[1]; }
   };
 
   /// The program borrows the tensors that it is given.
@@ -102,7 +108,7 @@ class Program {
 
   /// Whether a single kernel reads the inputs and writes the output.
   bool is_one_kernel() const {
-    return instructions_.size() == 1 && instructions_[0].kernel != nullptr &&
+    return instructions_.size() == 1 && instructions_[0].kernel != nullptr && !instructions_[0].is_scaled() &&
            operands_.size() <= kMaxArity + 1;
   }
 

@@ -24,9 +24,7 @@ void fill_offsets(const Tensor& offsets, const Tensor& index, kernels::IndexRang
   auto* const out = offsets.mutable_data_as<int32_t>();
   const T* const values = indices.data_as<T>();
   std::atomic<bool> any_wrong = false;
-  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
-    const size_t first = task * kTaskElements;
-    const size_t some = std::min(kTaskElements, count - first);
+  parallel_ranges(count, kTaskElements, [&](size_t first, size_t some) {
     if (kernels::indices_to_offsets(out + first, values + first, some, range) != some)
       any_wrong = true;
   });

@@ -30,4 +30,10 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile, bool i
                         : std::max<size_t>(part_elements(is_costly) / area, 1);
 }
 
+void TileGrid::map(const Program& program, std::span<const Strided> operands) const {
+  run(program, operands, [](TileRunner& runner, const Tile& tile) {
+    runner.run(tile.pointers, tile.rows, tile.columns);
+  });
+}
+
 }  // namespace tensorlane

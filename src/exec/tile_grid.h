@@ -53,6 +53,9 @@ class TileGrid {
     if (const Program::Instruction* guard = failed) raise(guard->fault, guard->fault_dtype);
   }
 
+  /// Runs the program on every tile.
+  void map(const Program& program, std::span<const Strided> operands) const;
+
  private:
   template <class Visit>
   void run_task(size_t task, std::span<const Strided> operands, const Visit& visit) const {

@@ -42,9 +42,8 @@ void decode_stored(const Tensor& filled, bool big_endian) {
   if (!big_endian || word_size == 1) return;
   std::byte* const data = filled.mutable_data();
   const auto bytes = static_cast<size_t>(filled.nbytes());
-  parallel_for(divide_rounding_up(bytes, kSwapTaskBytes), [&](size_t task) {
-    const size_t start = task * kSwapTaskBytes;
-    kernels::swap_bytes(data + start, std::min(kSwapTaskBytes, bytes - start), word_size);
+  parallel_ranges(bytes, kSwapTaskBytes, [&](size_t start, size_t length) {
+    kernels::swap_bytes(data + start, length, word_size);
   });
 }
 

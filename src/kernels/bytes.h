@@ -40,6 +40,10 @@ HWY_INLINE Bytes load_repeated(const std::byte* element) {
   }
 }
 
+HWY_INLINE void copy_step(std::byte* to, const std::byte* from) {
+  for (size_t i = 0; i < kStepBytes; i += kVectorBytes) store_bytes(load_bytes(from + i), to + i);
+}
+
 /// Copies a short span. In wasm, `memcpy` is a call into the runtime that costs more than this.
 HWY_INLINE void copy_short(std::byte* to, const std::byte* from, size_t bytes) {
   if (bytes >= kVectorBytes) {

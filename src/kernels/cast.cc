@@ -46,9 +46,7 @@ template <size_t kSize>
 void copy_steps(std::byte* out, const Source* sources, size_t steps) {
   Source source = sources[0];
   for (; steps != 0; --steps, out += kStepBytes) {
-    for (size_t i = 0; i < kStepBytes; i += kVectorBytes) {
-      store_bytes(load_bytes(source.data + i), out + i);
-    }
+    copy_step(out, source.data);
     source.data += source.stride * (kStepBytes / kSize);
   }
 }

@@ -1,6 +1,7 @@
 #include "kernels/chain.h"
 
 #include <array>
+#include <utility>
 
 #include "kernels/functors/arithmetic.h"
 #include "kernels/functors/division.h"
@@ -12,7 +13,7 @@ namespace {
 struct Step {
   uint32_t code;
   const std::byte* data;
-  const std::byte* addend = nullptr;
+  const std::byte* second = nullptr;  // An addend or a scale.
 };
 
 constexpr uint32_t code_of(LinkOp op, bool repeated) {
@@ -22,6 +23,8 @@ constexpr uint32_t code_of(LinkOp op, bool repeated) {
 /// A product and a sum use different units of the processor, so one step does both. Its code is
 /// this, plus 1 if the factor is repeated and 2 if the addend is.
 constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kSquare, true) + 1;
+
+constexpr uint32_t scaled_code_of(LinkOp op) { return kMultiplyAdd + 3 + static_cast<uint32_t>(op); }
 
 /// The running values of `kVectors` vectors at a byte offset in the spans.
 template <class T, size_t kVectors>
@@ -43,7 +46,13 @@ struct Registers {
   template <bool kRepeatedFactor, bool kRepeatedAddend>
   HWY_INLINE void multiply_add(const Step& step) {
     apply<kRepeatedFactor>(step.data, functors::Mul());
-    apply<kRepeatedAddend>(step.addend, functors::Add());
+    apply<kRepeatedAddend>(step.second, functors::Add());
+  }
+
+  template <class Functor>
+  HWY_INLINE void apply_scaled(const Step& step, Functor functor) {
+    const Vec<T> scale = load_bytes<T>(step.second);
+    apply<false>(step.data, [&](Vec<T> x, Vec<T> y) { return functor(x, functors::Mul()(y, scale)); });
   }
 
   HWY_INLINE void run(const Step& step) {
@@ -63,6 +72,9 @@ struct Registers {
       case kMultiplyAdd + 1: return multiply_add<true, false>(step);
       case kMultiplyAdd + 2: return multiply_add<false, true>(step);
       case kMultiplyAdd + 3: return multiply_add<true, true>(step);
+      case scaled_code_of(LinkOp::kAdd): return apply_scaled(step, functors::Add());
+      case scaled_code_of(LinkOp::kSubtract): return apply_scaled(step, functors::Sub());
+      case scaled_code_of(LinkOp::kMultiply): return apply_scaled(step, functors::Mul());
       default: return apply<true>(step.data, [](V x, V /*y*/) { return functors::Mul()(x, x); });
     }
 #undef TENSORLANE_LINK
@@ -100,10 +112,14 @@ void run_as(std::byte* out, const Step* first, const Step* end, size_t bytes) {
   copy_short(out + done, last, bytes - done);
 }
 
+DType float_of(size_t itemsize) {
+  return itemsize == sizeof(float) ? DType::kFloat32 : DType::kFloat64;
+}
+
 }  // namespace
 
 LinkOp link_op(const Kernel& kernel, bool x_is_first) {
-  const DType dtype = kernel.out_itemsize == sizeof(float) ? DType::kFloat32 : DType::kFloat64;
+  const DType dtype = float_of(kernel.out_itemsize);
   const auto is = [&](Op op) { return &op_kernel(op, dtype) == &kernel; };
   if (is(Op::kAdd)) return LinkOp::kAdd;
   if (is(Op::kMul)) return LinkOp::kMultiply;
@@ -117,10 +133,19 @@ void run_chain(std::byte* out, Source first, std::span<const Link> links, size_t
   Step steps[kMaxLinks + 1];
   Step* end = steps;
   *end++ = {code_of(LinkOp::kNone, first.stride == 0), first.data};
-  for (const Link& link : links) {
+  alignas(kVectorBytes) std::byte products[kMaxLinks * kStepBytes];
+  std::byte* product = products;
+  for (Link link : links) {
     const bool repeated = link.operand.stride == 0;
+    if (repeated && link.scale != nullptr) {
+      const Source factors[] = {link.operand, {std::exchange(link.scale, nullptr), 0}};
+      op_kernel(Op::kMul, float_of(itemsize)).run_steps(product, factors, 1);
+      link.operand.data = std::exchange(product, product + kStepBytes);
+    }
     Step& before = end[-1];
-    if (link.op == LinkOp::kAdd && before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
+    if (link.scale != nullptr) {
+      *end++ = {scaled_code_of(link.op), link.operand.data, link.scale};
+    } else if (link.op == LinkOp::kAdd && before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
       before = {kMultiplyAdd + before.code % 2 + (repeated ? 2 : 0), before.data,
                 link.operand.data};
     } else {

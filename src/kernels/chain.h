@@ -19,7 +19,13 @@ LinkOp link_op(const Kernel& kernel, bool x_is_first);
 struct Link {
   LinkOp op;
   Source operand;
+  const std::byte* scale = nullptr;  // A repeated value by which the operand is multiplied first.
 };
+
+/// Whether a link of this op may have a scale.
+constexpr bool takes_scale(LinkOp op) {
+  return op == LinkOp::kAdd || op == LinkOp::kSubtract || op == LinkOp::kMultiply;
+}
 
 inline constexpr size_t kMaxLinks = 32;
 

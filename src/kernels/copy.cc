@@ -16,10 +16,6 @@ namespace {
 /// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
 constexpr size_t kWorthMemcpyBytes = 1024;
 
-HWY_INLINE void copy_step(std::byte* to, const std::byte* from) {
-  for (size_t i = 0; i < kStepBytes; i += kVectorBytes) store_bytes(load_bytes(from + i), to + i);
-}
-
 HWY_NOINLINE void copy_rows(TargetPlane to, SourcePlane from, size_t rows, size_t bytes) {
   for (; rows != 0; --rows, to = to.from(1, 0), from = from.from(1, 0)) {
     if (bytes >= kWorthMemcpyBytes) {

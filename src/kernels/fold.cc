@@ -1,8 +1,10 @@
 #include "kernels/fold.h"
 
 #include <bit>
+#include <cstring>
 
 #include "kernels/copy.h"
+#include "kernels/dots.h"
 #include "kernels/folder.h"
 #include "kernels/functors/arithmetic.h"
 #include "kernels/functors/selection.h"
@@ -28,12 +30,6 @@ constexpr const FoldKernel& kDeviations =
 template <class T>
 constexpr const FoldKernel& kProduct = Folder<Op::kMul, functors::Mul, T, T>::kKernel;
 
-template <Term kTerm>
-const FoldKernel& paired_kernel(DType dtype) {
-  return dtype == DType::kFloat64 ? Folder<Op::kAdd, functors::Add, double, double, kTerm>::kKernel
-                                  : Folder<Op::kAdd, functors::Add, float, float, kTerm>::kKernel;
-}
-
 /// A kernel that gives long rows to `kQuick`, which may return false to hand them back.
 template <const FoldKernel& kGeneral, auto kQuick>
 constexpr FoldKernel kWithLongRows = [] {
@@ -50,6 +46,33 @@ constexpr FoldKernel kWithLongRows = [] {
   };
   return kernel;
 }();
+
+/// For rows that all pair with the same one, as in the distances of embeddings to a query.
+template <Term kTerm, class T>
+bool try_against_one_row(std::byte* out, const Rows& rows) {
+  const bool is_first_fixed = rows.stride == 0;
+  if ((!is_first_fixed && rows.other_stride != 0) || rows.count <= kSpareDots ||
+      rows.length % kOctet != 0 || rows.length > kMaxDotLength) {
+    return false;
+  }
+  const Rows others = {rows.others, rows.other_stride, rows.count, rows.length};
+  alignas(kStepBytes) std::byte sums[kMaxAcrossBytes + kStepBytes];
+  std::memset(sums, 0, (rows.count + kSpareDots) * sizeof(T));
+  add_dots<PairOf<kTerm>, T, T>(sums, is_first_fixed ? others : rows,
+                                is_first_fixed ? rows.data : rows.others);
+  copy_short(out, sums, rows.count * sizeof(T));
+  return true;
+}
+
+template <Term kTerm, class T>
+constexpr const FoldKernel& kPaired =
+    kWithLongRows<Folder<Op::kAdd, functors::Add, T, T, kTerm>::kKernel,
+                  try_against_one_row<kTerm, T>>;
+
+template <Term kTerm>
+const FoldKernel& paired_kernel(DType dtype) {
+  return dtype == DType::kFloat64 ? kPaired<kTerm, double> : kPaired<kTerm, float>;
+}
 
 const FoldKernel& sum_kernel(DType dtype) {
   switch (dtype) {

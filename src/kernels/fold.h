@@ -38,7 +38,7 @@ struct Rows {
 /// Narrow integers are summed in 32 bits, which hold this many of them.
 inline constexpr size_t kMaxNarrowSum = size_t{1} << 15;
 
-/// The most bytes of results that one call of `across` may have.
+/// The most bytes of results that one call of `across`, or of a fold of pairs, may have.
 inline constexpr size_t kMaxAcrossBytes = 4096;
 
 /// Both ways combine pairwise, above runs of at most 16 elements.

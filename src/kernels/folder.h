@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstring>
+#include <functional>
 #include <limits>
 
 #include "kernels/convert.h"
@@ -36,6 +37,17 @@ constexpr T identity() {
 
 /// What an element contributes to a fold.
 enum class Term : uint8_t { kValue, kSquare, kDeviation, kProduct, kSquaredDifference };
+
+struct SquaredDifference {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b) const {
+    return (a - b) * (a - b);
+  }
+};
+
+/// What computes a term of two elements.
+template <Term kTerm>
+using PairOf = std::conditional_t<kTerm == Term::kProduct, std::multiplies<>, SquaredDifference>;
 
 /// Reads `From`, turns it into a term of type `T`, and combines those with `Merge`.
 template <Op kMerge, class Merge, class From, class T, Term kTerm = Term::kValue>
@@ -75,7 +87,7 @@ class Folder {
       for (size_t i = 0; i < step.size(); ++i) {
         const V a = load_bytes<T>(from + i * kVectorBytes);
         const V b = load_bytes<T>(other + i * kVectorBytes);
-        step[i] = kTerm == Term::kProduct ? a * b : (a - b) * (a - b);
+        step[i] = PairOf<kTerm>()(a, b);
       }
     } else if constexpr (std::is_same_v<From, T>) {
       for (size_t i = 0; i < step.size(); ++i) step[i] = Group<T>::read(from + i * kGroupBytes);

@@ -1,9 +1,10 @@
 // Products of a matrix with a few vectors, which read the matrix once and where it lies.
 #include <algorithm>
 #include <array>
+#include <functional>
 
-#include "base/checked.h"
 #include "kernels/convert.h"
+#include "kernels/dots.h"
 #include "kernels/fold.h"
 #include "kernels/gemm.h"
 #include "kernels/kernel.h"
@@ -12,36 +13,7 @@ namespace tensorlane::kernels {
 namespace {
 
 constexpr size_t kMaxVectors = 3;
-constexpr size_t kBlock = 1024;
-
-/// `out[i] += rows[i] . vector`, for `rows.length` a multiple of eight.
-template <class From, class T>
-void add_dots(std::byte* out, const Rows& given, const std::byte* vector) {
-  constexpr size_t kTogether = 4;
-  const Rows rows = given;
-  // Rows that are far apart make four long streams, which the processor prefetches.
-  const size_t apart = divide_rounding_up(rows.count, kTogether);
-  for (size_t first = 0; first < apart; ++first) {
-    std::array<const std::byte*, kTogether> row;
-    std::array<Vec<T>, kTogether> sums;
-    for (size_t i = 0; i < kTogether; ++i) {
-      row[i] = rows.row(std::min(first + i * apart, rows.count - 1));
-      sums[i] = hn::Zero(Tag<T>());
-    }
-    HWY_UNROLL(1)
-    for (size_t k = 0; k < rows.length; k += kOctet) {
-      const Octet<T> factors = read_octet<T>(vector + k * sizeof(T));
-      HWY_UNROLL(4)
-      for (size_t i = 0; i < kTogether; ++i) {
-        const Octet<T> values = read_octet<From>(row[i] + k * sizeof(From));
-        for (size_t j = 0; j < values.size(); j += 2)
-          sums[i] += values[j] * factors[j] + values[j + 1] * factors[j + 1];
-      }
-    }
-    for (size_t i = 0; i < kTogether; ++i)
-      reinterpret_cast<T*>(out)[first + i * apart] += hn::ReduceSum(Tag<T>(), sums[i]);
-  }
-}
+constexpr size_t kBlock = kMaxDotLength;
 
 /// `out += sum of rows[k] * vector[k]`, in whole octets.
 template <class From, class T>
@@ -73,7 +45,7 @@ struct VectorKernels {
 };
 
 template <class From, class T = LaneOf<From>>
-constexpr VectorKernels kKernels = {add_dots<From, T>, add_multiples<From, T>};
+constexpr VectorKernels kKernels = {add_dots<std::multiplies<>, From, T>, add_multiples<From, T>};
 
 const VectorKernels& kernels_for(DType dtype) {
   switch (dtype) {

@@ -5,8 +5,16 @@
 
 namespace tensorlane::kernels {
 
+/// Evenly spaced elements. The stride counts bytes, and may be zero or negative.
+template <class Byte>
+struct Line {
+  Byte* data;
+  ptrdiff_t stride;
+  size_t itemsize;
+};
+
 /// `out[i] = table[codes[i]]`, for unsigned codes of one or two bytes.
-void look_up(std::byte* out, const std::byte* table, size_t itemsize, const std::byte* codes,
-             size_t code_size, size_t count);
+void look_up(const Line<std::byte>& out, const std::byte* table, const Line<const std::byte>& codes,
+             size_t count);
 
 }  // namespace tensorlane::kernels

@@ -45,11 +45,10 @@ Tensor standardize(const Tensor& input, const Dims& normalized, Affine affine, b
   const size_t pitch = length * itemsize(dtype);
   const std::byte* const in = source.data();
   std::byte* const out = result.mutable_data();
-  parallel_for(divide_rounding_up(count, together), [&](size_t task) {
-    const size_t row = task * together;
+  parallel_ranges(count, together, [&](size_t row, size_t rows) {
     kernels::standardize(
         dtype, out + row * pitch,
-        {in + row * pitch, static_cast<ptrdiff_t>(pitch), std::min(together, count - row), length},
+        {in + row * pitch, static_cast<ptrdiff_t>(pitch), rows, length},
         how);
   });
   return cast(result, placement.dtype);

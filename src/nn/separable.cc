@@ -63,9 +63,9 @@ void filter_directly(const Pass& pass) {
   const size_t total = pass.blocks * count;
   const size_t line_work = pass.line_bytes * divide_rounding_up(pass.lines, pass.out_lines);
   const size_t together = divide_rounding_up(kTaskElements * sizeof(float), line_work);
-  parallel_for(divide_rounding_up(total, together), [&](size_t task) {
-    const size_t end = std::min(total, (task + 1) * together);
-    for (size_t line = task * together; line < end;) {
+  parallel_ranges(total, together, [&](size_t start, size_t length) {
+    const size_t end = start + length;
+    for (size_t line = start; line < end;) {
       const size_t block = line / count;
       const size_t first = line % count;
       kernels::Filter part = pass.filter;
@@ -85,11 +85,11 @@ void filter_interleaved(const Pass& pass, size_t rows) {
   const size_t size = itemsize(pass.dtype);
   const size_t together =
       round_up(divide_rounding_up(kTaskElements * size, pass.in_bytes() + pass.out_bytes()), rows);
-  parallel_for(divide_rounding_up(pass.blocks, together), [&](size_t task) {
+  parallel_ranges(pass.blocks, together, [&](size_t start, size_t length) {
     alignas(kernels::kStepBytes) std::byte gathered[kStripBytes + kernels::kStepBytes];
     alignas(kernels::kStepBytes) std::byte filtered[kStripBytes + kernels::kStepBytes];
-    const size_t end = std::min(pass.blocks, (task + 1) * together);
-    for (size_t block = task * together; block < end; block += rows) {
+    const size_t end = start + length;
+    for (size_t block = start; block < end; block += rows) {
       const size_t count = std::min(rows, end - block);
       const auto item = static_cast<ptrdiff_t>(size);
       const auto across = static_cast<ptrdiff_t>(count * size);
@@ -170,8 +170,8 @@ Tensor blend_bilinearly(const Tensor& images, std::span<const AxisFilter> filter
   const size_t together = divide_rounding_up(2 * kTaskElements, out_pitch);
   const std::byte* const in = input.data();
   std::byte* const out = result.mutable_data();
-  parallel_for(divide_rounding_up(rows, together), [&](size_t task) {
-    for (size_t row = task * together; row < std::min(rows, (task + 1) * together); ++row) {
+  parallel_ranges(rows, together, [&](size_t first, size_t count) {
+    for (size_t row = first; row < first + count; ++row) {
       kernels::blend_row(out + row * out_pitch, in + row / down.count * plane_bytes, in_pitch,
                          pixel_bytes, down, row % down.count, across);
     }

@@ -29,6 +29,13 @@ Tensor finish(ValueType type, const ElementwiseOptions& options,
   return requested && !has_target ? cast(result, *requested) : deliver(result, options.destination);
 }
 
+/// At most `limit`. Beyond 10^22 the products round, as they do in NumPy's `round`.
+double power_of_ten(int64_t exponent, double limit) {
+  double power = 1;
+  for (; exponent != 0 && power < limit; --exponent) power *= 10;
+  return std::min(power, limit);
+}
+
 Tensor replace_parts(const Tensor& parts, const Replacements& replacements) {
   const double largest = float_limits(parts.dtype()).max;
   Tensor result = where(isnan(parts), replacements.nan, clamp(parts, -largest, largest));
@@ -57,8 +64,7 @@ Tensor round_to_decimals(const Operand& input, int64_t decimals,
   return finish(type, options, [&] {
     const Tensor wide =
         as_tensor(input, {is_integer ? DType::kFloat64 : compute_dtype(type.dtype)});
-    const double scale = std::min(std::pow(10.0, std::abs(static_cast<double>(decimals))),
-                                  float_limits(wide.dtype()).max);
+    const double scale = power_of_ten(std::abs(decimals), float_limits(wide.dtype()).max);
     if (decimals < 0) return mul(round(div(wide, scale)), scale);
     // A value that overflows when it is scaled has no such decimals.
     const Tensor scaled = mul(wide, scale);

@@ -57,11 +57,11 @@ void generate(const Tensor& vector, DType wide,
   const kernels::Kernel& cast = kernels::cast_kernel(wide, vector.dtype());
   const auto count = static_cast<size_t>(vector.numel());
   std::byte* const out = vector.mutable_data();
-  parallel_for(divide_rounding_up(count, kTaskElements), [&](size_t task) {
+  parallel_ranges(count, kTaskElements, [&](size_t start, size_t length) {
     alignas(kernels::kStepBytes) std::byte block[kBlock * sizeof(double) + kernels::kStepBytes];
     const kernels::Source source = {block, sizeof(double)};
-    const size_t end = std::min(count, (task + 1) * kTaskElements);
-    for (size_t first = task * kTaskElements; first < end; first += kBlock) {
+    const size_t end = start + length;
+    for (size_t first = start; first < end; first += kBlock) {
       const size_t some = std::min(kBlock, end - first);
       compute(block, static_cast<int64_t>(first), some);
       cast.run(out + first * cast.out_itemsize, &source, some);

@@ -36,10 +36,8 @@ void fill(const Tensor& result, Generator& generator, DType made, size_t bytes_e
   const size_t per_draw = kDrawBytes / bytes_each;
   const size_t draws = divide_rounding_up(count, per_draw);
   std::byte* const out = result.mutable_data();
-  parallel_for(divide_rounding_up(draws, kBlockDraws), [&](size_t task) {
+  parallel_ranges(draws, kBlockDraws, [&](size_t first, size_t some) {
     alignas(kDrawBytes) std::byte block[kBlockDraws * kDrawBytes + kernels::kStepBytes];
-    const size_t first = task * kBlockDraws;
-    const size_t some = std::min(kBlockDraws, draws - first);
     kernels::random_bits(block, some, generator.seed,
                          generator.counter + uint64_t{first} * kernels::kCountersPerDraw);
     shape(block, some);
