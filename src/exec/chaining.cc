@@ -21,6 +21,29 @@ Instruction as_link(Instruction instruction, size_t side) {
   return instruction;
 }
 
+/// Replaces the newest chain with one instruction, if it is only a product and a sum.
+void combine_multiply_add(std::vector<Instruction>& backwards) {
+  const Instruction first = backwards.back();
+  const auto [x, y, scale] = first.sources;
+  std::array<uint8_t, kMaxArity> sources = {y, scale, x};
+  if (first.chain_length == 2) {
+    const Instruction& second = backwards.end()[-2];
+    if (first.link != LinkOp::kMultiply || first.is_scaled() || second.link != LinkOp::kAdd ||
+        second.is_scaled()) {
+      return;
+    }
+    sources = {x, y, second.sources[1]};
+    backwards.pop_back();
+  } else if (first.chain_length != 1 || first.link != LinkOp::kAdd) {
+    return;
+  }
+  backwards.back() = {&kernels::multiply_add_kernel(first.kernel->out_itemsize),
+                      sources,
+                      backwards.back().result,
+                      {},
+                      {}};
+}
+
 class Chaining {
  public:
   Chaining(std::vector<Instruction>& instructions, std::span<const Program::Slot> slots)
@@ -43,7 +66,7 @@ class Chaining {
       if (before == nullptr) {
         link.chain_length = length;
         backwards.push_back(length > 1 || link.is_scaled() ? link : last);
-        return;
+        return combine_multiply_add(backwards);
       }
       backwards.push_back(link);
       last = take(before);
@@ -69,7 +92,8 @@ class Chaining {
 
   /// The link before this one. Its result stays in registers, so it cannot be the operand too.
   const Instruction* feeder(const Instruction& link) const {
-    const bool is_operand = link.sources[0] == link.sources[1] && link.link != LinkOp::kSquare;
+    const bool is_operand =
+        link.sources[0] == link.sources[1] && !kernels::ignores_operand(link.link);
     return is_operand ? nullptr : link_for(link.sources[0]);
   }
 

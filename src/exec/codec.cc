@@ -90,10 +90,12 @@ void look_up(const Tensor& target, const Tensor& codes, const std::byte* table) 
   const std::byte* const in = codes.data();
   const size_t size = itemsize(target.dtype());
   const size_t code_size = itemsize(codes.dtype());
-  parallel_ranges(static_cast<size_t>(codes.numel()), kTaskElements, [&](size_t first, size_t count) {
-    kernels::look_up({out + first * size, static_cast<ptrdiff_t>(size), size}, table,
-                     {in + first * code_size, static_cast<ptrdiff_t>(code_size), code_size}, count);
-  });
+  parallel_ranges(
+      static_cast<size_t>(codes.numel()), kTaskElements, [&](size_t first, size_t count) {
+        kernels::look_up({out + first * size, static_cast<ptrdiff_t>(size), size}, table,
+                         {in + first * code_size, static_cast<ptrdiff_t>(code_size), code_size},
+                         count);
+      });
 }
 
 void write_decoded(const Tensor& target, const Tensor& source) {

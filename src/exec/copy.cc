@@ -50,22 +50,15 @@ void fill_span(const Tensor& target, const Scalar& scalar) {
   const size_t size = itemsize(target.dtype());
   // The runtime has wider stores than wasm, but a call of it pays only for a long span.
   constexpr size_t kWorthCallBytes = 2048;
-  constexpr size_t kPatternBytes = size_t{16} << 10;
   const bool clears = count * size >= kWorthCallBytes && value.is_same({});
   std::byte* const data = target.mutable_data();
   parallel_ranges(count, kTaskElements, [&](size_t first, size_t length) {
     std::byte* const span = data + first * size;
-    const size_t bytes = length * size;
     if (clears) {
-      std::memset(span, 0, bytes);
-      return;
-    }
-    size_t done = std::min(bytes, kWorthCallBytes);
-    kernels::copy_plane({span, 0, static_cast<ptrdiff_t>(size)}, {value.bytes, 0, 0}, 1,
-                        done / size, size);
-    for (size_t more = 0; done != bytes; done += more) {
-      more = std::min({done, kPatternBytes, bytes - done});
-      std::memcpy(span + done, span, more);
+      std::memset(span, 0, length * size);
+    } else {
+      kernels::copy_plane({span, 0, static_cast<ptrdiff_t>(size)}, {value.bytes, 0, 0}, 1, length,
+                          size);
     }
   });
 }
@@ -82,8 +75,8 @@ void write_elements(const Tensor& target, const Operand& source) {
   const bool fuses = reads_recorded({&source, 1});
   if (tensor == nullptr && target.is_contiguous()) return fill_span(target, *source.scalar());
   if (!fuses && try_one_plane(target, source)) return;
-  if (tensor != nullptr && !fuses && tensor->dtype() != target.dtype() && tensor->is_contiguous() &&
-      target.is_contiguous() && tensor->numel() == target.numel()) {
+  if (tensor != nullptr && !fuses && tensor->is_contiguous() && target.is_contiguous() &&
+      tensor->numel() == target.numel()) {
     if (const kernels::Kernel& cast = kernels::cast_kernel(tensor->dtype(), target.dtype())) {
       const kernels::Source span = {tensor->data(), itemsize(tensor->dtype())};
       return run_kernel(cast, data, &span, static_cast<size_t>(target.numel()));

@@ -35,8 +35,9 @@ PairedFold find_paired_fold(const Program& program, Fold fold, DType dtype) {
   using kernels::LinkOp;
   const auto instructions = program.instructions();
   const auto op_of = [](const Program::Instruction& instruction) {
-    const LinkOp op =
-        instruction.kernel != nullptr && !instruction.is_scaled() ? kernels::link_op(*instruction.kernel, true) : LinkOp::kNone;
+    const LinkOp op = instruction.kernel != nullptr && !instruction.is_scaled()
+                          ? kernels::link_op(*instruction.kernel, true)
+                          : LinkOp::kNone;
     return op == LinkOp::kMultiply && instruction.sources[0] == instruction.sources[1]
                ? LinkOp::kSquare
                : op;

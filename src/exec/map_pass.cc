@@ -40,7 +40,7 @@ size_t bring_transposed_loop_in(LoopNest& loops, std::span<const Strided> operan
 /// For rows that need no buffer.
 TileShape span_tile(size_t rows, size_t columns, bool is_costly) {
   if (uint64_t{rows} * columns <= task_elements(is_costly)) return {rows, columns, false};
-  const size_t part = part_elements(is_costly);
+  const size_t part = part_elements(rows * columns, is_costly);
   return {std::clamp<size_t>(part / columns, 1, rows), std::min(columns, part), false};
 }
 
@@ -126,14 +126,15 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
 
 void run_kernel(const kernels::Kernel& kernel, std::byte* out, const kernels::Source* sources,
                 size_t count) {
-  if (count <= task_elements(kernel.is_costly)) return kernel.run(out, sources, count);
-  parallel_ranges(count, part_elements(kernel.is_costly), [&](size_t first, size_t length) {
-    kernels::Source parts[kMaxArity];
-    for (size_t i = 0; i < kernel.arity; ++i) {
-      parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
-    }
-    kernel.run(out + first * kernel.out_itemsize, parts, length);
-  });
+  if (count <= task_elements(kernel.is_costly())) return kernel.run(out, sources, count);
+  parallel_ranges(count, part_elements(count, kernel.is_costly()),
+                  [&](size_t first, size_t length) {
+                    kernels::Source parts[kMaxArity];
+                    for (size_t i = 0; i < kernel.arity; ++i) {
+                      parts[i] = {sources[i].data + first * sources[i].stride, sources[i].stride};
+                    }
+                    kernel.run(out + first * kernel.out_itemsize, parts, length);
+                  });
 }
 
 void run_map_pass(const Program& program, const Dims& shape) {

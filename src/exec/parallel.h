@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include "base/checked.h"
@@ -11,7 +12,7 @@ namespace tensorlane {
 /// How many elements of simple arithmetic make a task.
 inline constexpr size_t kTaskElements = size_t{1} << 16;
 
-/// The same for work as costly as a transcendental function.
+/// The same for work at least as costly as a division.
 inline constexpr size_t kCostlyTaskElements = kTaskElements / 8;
 
 constexpr size_t task_elements(bool is_costly) {
@@ -19,7 +20,11 @@ constexpr size_t task_elements(bool is_costly) {
 }
 
 /// Elementwise work that is more than one task is cut finer, so that the threads finish together.
-constexpr size_t part_elements(bool is_costly) { return task_elements(is_costly) / 2; }
+constexpr size_t part_elements(size_t count, bool is_costly) {
+  constexpr size_t kEnoughParts = 8;
+  return std::clamp(std::bit_floor(count / kEnoughParts), task_elements(is_costly) / 2,
+                    kTaskElements / 2);
+}
 
 /// A borrowed function of a task's index.
 struct Task {

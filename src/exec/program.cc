@@ -93,7 +93,7 @@ Program::Value Program::add_instruction(const kernels::Kernel& kernel,
   const Value result = add_slot(Origin::kComputed, 0, dtype);
   Instruction& instruction = instructions_.append_uninitialized();
   instruction = {&kernel, {}, result.id, {}, {}};
-  is_costly_ |= kernel.is_costly;
+  cost_ += kernel.cost;
   for (size_t i = 0; i < kMaxArity; ++i) {
     instruction.sources[i] = sources[std::min(i, sources.size() - 1)].id;
   }

@@ -108,11 +108,13 @@ class Program {
 
   /// Whether a single kernel reads the inputs and writes the output.
   bool is_one_kernel() const {
-    return instructions_.size() == 1 && instructions_[0].kernel != nullptr && !instructions_[0].is_scaled() &&
-           operands_.size() <= kMaxArity + 1;
+    return instructions_.size() == 1 && instructions_[0].kernel != nullptr &&
+           !instructions_[0].is_scaled() && operands_.size() <= kMaxArity + 1;
   }
 
-  bool is_costly() const { return is_costly_; }
+  /// The sum of its kernels' costs.
+  size_t cost() const { return cost_; }
+  bool is_costly() const { return cost_ >= kernels::kDivisionCost; }
 
   /// Whether the program only moves its one input, unchanged, to its one output.
   bool is_copy() const { return is_copy_; }
@@ -129,7 +131,7 @@ class Program {
   uint32_t outputs_ = 0;
   bool has_guards_ = false;
   bool is_copy_ = false;
-  bool is_costly_ = false;
+  size_t cost_ = 0;
   bool is_fused_ = false;
   size_t registers_ = kMaxValues;
 };

@@ -15,15 +15,7 @@ constexpr size_t kCodes = 256;
 constexpr size_t kMaxTableBytes = size_t{16} << 10;
 constexpr size_t kMinUsesOfEntry = 16;
 constexpr size_t kMinRun = 32;
-
-/// Whether the program takes longer than a look-up, which costs as much as about six additions.
-bool is_slow(const Program& program) {
-  constexpr size_t kDivisionCost = 3;
-  size_t cost = 0;
-  for (const Program::Instruction& instruction : program.instructions())
-    cost += instruction.link == kernels::LinkOp::kDivide ? kDivisionCost : 1;
-  return program.is_costly() || cost > 6;
-}
+constexpr size_t kLookUpCost = 6;
 
 class TablePass {
  public:
@@ -86,7 +78,8 @@ class TablePass {
         program_.operands()[codes_], {tables, nullptr, itemsize_}, program_.operands()[out_]};
     constexpr size_t kTileColumns = 1024;
     constexpr size_t kTileRows = 4;
-    const TileGrid grid(reading_, kRoles, {kTileRows, std::min(reading_[0].size, kTileColumns), false});
+    const TileGrid grid(reading_, kRoles,
+                        {kTileRows, std::min(reading_[0].size, kTileColumns), false});
     grid.for_each(operands, [&](const Tile& tile) {
       for (size_t row = 0; row < tile.rows; ++row) {
         const auto start = [&](Role role) {
@@ -113,9 +106,9 @@ class TablePass {
 bool try_table_pass(const Program& program, const LoopNest& loops) {
   const std::span<const Strided> operands = program.operands();
   // A guard could refuse a code that no element has.
-  if (program.has_guards()) return false;
+  if (program.cost() <= kLookUpCost || program.has_guards()) return false;
   for (size_t codes = 0; codes + 1 < operands.size(); ++codes) {
-    if (operands[codes].itemsize != 1 || !is_slow(program)) continue;
+    if (operands[codes].itemsize != 1) continue;
     TablePass pass(program, loops, codes);
     if (!pass.serves() || may_overlap_itself(*operands.back().layout)) continue;
     pass.run();

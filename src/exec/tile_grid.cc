@@ -27,7 +27,7 @@ TileGrid::TileGrid(LoopNest& loops, size_t operand_count, TileShape tile, bool i
   const size_t area = tile.rows * tile.columns;
   tiles_per_task_ = uint64_t{tiles_} * area <= task_elements(is_costly)
                         ? tiles_
-                        : std::max<size_t>(part_elements(is_costly) / area, 1);
+                        : std::max<size_t>(part_elements(tiles_ * area, is_costly) / area, 1);
 }
 
 void TileGrid::map(const Program& program, std::span<const Strided> operands) const {

@@ -212,7 +212,8 @@ void TileRunner::run_one_kernel(const Pointers& pointers, size_t rows, size_t co
 void TileRunner::run_chain(std::span<const Program::Instruction> chain, size_t count) const {
   InlineVector<kernels::Link, kernels::kMaxLinks> links;
   for (const Program::Instruction& link : chain) {
-    links.push_back({link.link, blocks_[link.sources[1]], link.is_scaled() ? blocks_[link.sources[2]].data : nullptr});
+    links.push_back({link.link, blocks_[link.sources[1]],
+                     link.is_scaled() ? blocks_[link.sources[2]].data : nullptr});
   }
   const kernels::Source result = blocks_[chain.back().result];
   kernels::run_chain(const_cast<std::byte*>(result.data), blocks_[chain[0].sources[0]], links,

@@ -3,8 +3,11 @@
 #include <array>
 #include <utility>
 
+#include "kernels/convert.h"
 #include "kernels/functors/arithmetic.h"
 #include "kernels/functors/division.h"
+#include "kernels/functors/selection.h"
+#include "kernels/functors/unary.h"
 
 namespace tensorlane::kernels {
 namespace {
@@ -22,9 +25,11 @@ constexpr uint32_t code_of(LinkOp op, bool repeated) {
 
 /// A product and a sum use different units of the processor, so one step does both. Its code is
 /// this, plus 1 if the factor is repeated and 2 if the addend is.
-constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kSquare, true) + 1;
+constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kRelu, true) + 1;
 
-constexpr uint32_t scaled_code_of(LinkOp op) { return kMultiplyAdd + 3 + static_cast<uint32_t>(op); }
+constexpr uint32_t scaled_code_of(LinkOp op) {
+  return kMultiplyAdd + 3 + static_cast<uint32_t>(op);
+}
 
 /// The running values of `kVectors` vectors at a byte offset in the spans.
 template <class T, size_t kVectors>
@@ -43,6 +48,34 @@ struct Registers {
     }
   }
 
+  template <class Functor>
+  HWY_INLINE void apply_alone(Functor functor) {
+    HWY_UNROLL(16)
+    for (Vec<T>& value : values) value = functor(value);
+  }
+
+  template <class From>
+  HWY_INLINE void convert_from(const std::byte* span) {
+    span += offset / (sizeof(T) / sizeof(From));
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kVectors; i += 2) {
+      const Octet<T> octet =
+          convert<T, From>(read_octet<From>(span + i * kLanes<T> * sizeof(From)));
+      values[i] = octet[0];
+      values[i + 1] = octet[1];
+    }
+  }
+
+  HWY_INLINE void start(const Step& step) {
+    const auto replace = [](Vec<T> /*x*/, Vec<T> y) { return y; };
+    if (step.code == code_of(LinkOp::kNone, false)) return apply<false>(step.data, replace);
+    if constexpr (std::is_same_v<T, float>) {
+      if (step.code == code_of(LinkOp::kFromUint8, false)) return convert_from<uint8_t>(step.data);
+      if (step.code == code_of(LinkOp::kFromInt32, false)) return convert_from<int32_t>(step.data);
+    }
+    apply<true>(step.data, replace);
+  }
+
   template <bool kRepeatedFactor, bool kRepeatedAddend>
   HWY_INLINE void multiply_add(const Step& step) {
     apply<kRepeatedFactor>(step.data, functors::Mul());
@@ -52,7 +85,8 @@ struct Registers {
   template <class Functor>
   HWY_INLINE void apply_scaled(const Step& step, Functor functor) {
     const Vec<T> scale = load_bytes<T>(step.second);
-    apply<false>(step.data, [&](Vec<T> x, Vec<T> y) { return functor(x, functors::Mul()(y, scale)); });
+    apply<false>(step.data,
+                 [&](Vec<T> x, Vec<T> y) { return functor(x, functors::Mul()(y, scale)); });
   }
 
   HWY_INLINE void run(const Step& step) {
@@ -68,6 +102,9 @@ struct Registers {
       TENSORLANE_LINK(kSubtractFrom, subtract_from);
       TENSORLANE_LINK(kMultiply, functors::Mul());
       TENSORLANE_LINK(kDivide, functors::Div());
+      TENSORLANE_LINK(kMaximum, functors::Maximum());
+      TENSORLANE_LINK(kMinimum, functors::Minimum());
+      case code_of(LinkOp::kRelu, true): return apply_alone(functors::Relu());
       case kMultiplyAdd: return multiply_add<false, false>(step);
       case kMultiplyAdd + 1: return multiply_add<true, false>(step);
       case kMultiplyAdd + 2: return multiply_add<false, true>(step);
@@ -75,7 +112,7 @@ struct Registers {
       case scaled_code_of(LinkOp::kAdd): return apply_scaled(step, functors::Add());
       case scaled_code_of(LinkOp::kSubtract): return apply_scaled(step, functors::Sub());
       case scaled_code_of(LinkOp::kMultiply): return apply_scaled(step, functors::Mul());
-      default: return apply<true>(step.data, [](V x, V /*y*/) { return functors::Mul()(x, x); });
+      default: return apply_alone(functors::Square());
     }
 #undef TENSORLANE_LINK
   }
@@ -88,9 +125,7 @@ HWY_NOINLINE size_t run_groups(std::byte* out, const Step* first, const Step* en
   constexpr size_t kBytes = kVectors * kVectorBytes;
   Registers<T, kVectors> registers = {{}, offset};
   for (; registers.offset + kBytes <= limit; registers.offset += kBytes, out += kBytes) {
-    const auto replace = [](Vec<T> /*x*/, Vec<T> y) { return y; };
-    first->code == 0 ? registers.template apply<false>(first->data, replace)
-                     : registers.template apply<true>(first->data, replace);
+    registers.start(*first);
     HWY_UNROLL(1)
     for (const Step* step = first + 1; step != end; ++step) registers.run(*step);
     HWY_UNROLL(16)
@@ -112,6 +147,13 @@ void run_as(std::byte* out, const Step* first, const Step* end, size_t bytes) {
   copy_short(out + done, last, bytes - done);
 }
 
+struct MultiplyAdd : Hot {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b, V c) const {
+    return functors::Add()(functors::Mul()(a, b), c);
+  }
+};
+
 DType float_of(size_t itemsize) {
   return itemsize == sizeof(float) ? DType::kFloat32 : DType::kFloat64;
 }
@@ -121,31 +163,54 @@ DType float_of(size_t itemsize) {
 LinkOp link_op(const Kernel& kernel, bool x_is_first) {
   const DType dtype = float_of(kernel.out_itemsize);
   const auto is = [&](Op op) { return &op_kernel(op, dtype) == &kernel; };
+  const auto converts = [&](DType from) { return &cast_kernel(from, DType::kFloat32) == &kernel; };
   if (is(Op::kAdd)) return LinkOp::kAdd;
   if (is(Op::kMul)) return LinkOp::kMultiply;
   if (is(Op::kSub)) return x_is_first ? LinkOp::kSubtract : LinkOp::kSubtractFrom;
+  if (!x_is_first) return LinkOp::kNone;
+  if (is(Op::kDiv)) return LinkOp::kDivide;
+  if (is(Op::kMaximum)) return LinkOp::kMaximum;
+  if (is(Op::kMinimum)) return LinkOp::kMinimum;
   if (is(Op::kSquare)) return LinkOp::kSquare;
-  return is(Op::kDiv) && x_is_first ? LinkOp::kDivide : LinkOp::kNone;
+  if (is(Op::kRelu)) return LinkOp::kRelu;
+  if (converts(DType::kInt32)) return LinkOp::kFromInt32;
+  return converts(DType::kUint8) || converts(DType::kBool) ? LinkOp::kFromUint8 : LinkOp::kNone;
+}
+
+const Kernel& multiply_add_kernel(size_t itemsize) {
+  return itemsize == sizeof(float) ? Map<MultiplyAdd, float, 3>::kKernel
+                                   : Map<MultiplyAdd, double, 3>::kKernel;
 }
 
 void run_chain(std::byte* out, Source first, std::span<const Link> links, size_t count,
                size_t itemsize) {
+  // A repeated operand is converted or scaled once, ahead of the loop.
+  alignas(kVectorBytes) std::byte constants[kMaxLinks * kStepBytes];
+  std::byte* next_constant = constants;
+  const auto precompute = [&](const Kernel& kernel, const Link& link) {
+    const Source sources[] = {link.operand, {link.scale, 0}};
+    kernel.run_steps(next_constant, sources, 1);
+    return std::exchange(next_constant, next_constant + kStepBytes);
+  };
+
   Step steps[kMaxLinks + 1];
   Step* end = steps;
   *end++ = {code_of(LinkOp::kNone, first.stride == 0), first.data};
-  alignas(kVectorBytes) std::byte products[kMaxLinks * kStepBytes];
-  std::byte* product = products;
   for (Link link : links) {
-    const bool repeated = link.operand.stride == 0;
+    const bool repeated = link.operand.stride == 0 || ignores_operand(link.op);
     if (repeated && link.scale != nullptr) {
-      const Source factors[] = {link.operand, {std::exchange(link.scale, nullptr), 0}};
-      op_kernel(Op::kMul, float_of(itemsize)).run_steps(product, factors, 1);
-      link.operand.data = std::exchange(product, product + kStepBytes);
+      link = {link.op, {precompute(op_kernel(Op::kMul, float_of(itemsize)), link), 0}};
     }
     Step& before = end[-1];
-    if (link.scale != nullptr) {
+    if (link.op >= LinkOp::kFromInt32) {
+      const DType from = link.op == LinkOp::kFromInt32 ? DType::kInt32 : DType::kUint8;
+      before = {
+          code_of(link.op, repeated),
+          repeated ? precompute(cast_kernel(from, DType::kFloat32), link) : link.operand.data};
+    } else if (link.scale != nullptr) {
       *end++ = {scaled_code_of(link.op), link.operand.data, link.scale};
-    } else if (link.op == LinkOp::kAdd && before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
+    } else if (link.op == LinkOp::kAdd &&
+               before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
       before = {kMultiplyAdd + before.code % 2 + (repeated ? 2 : 0), before.data,
                 link.operand.data};
     } else {

@@ -11,10 +11,26 @@
 namespace tensorlane::kernels {
 
 /// What a link does to the running value x with its operand y.
-enum class LinkOp : uint8_t { kNone, kAdd, kSubtract, kSubtractFrom, kMultiply, kDivide, kSquare };
+enum class LinkOp : uint8_t {
+  kNone,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kSubtractFrom,
+  kDivide,
+  kMaximum,
+  kMinimum,
+  kSquare,  // This and the next ignore y.
+  kRelu,
+  kFromInt32,  // This and the next start a chain of float32, by converting y.
+  kFromUint8,
+};
 
 /// The link that does a kernel's work when x is its first operand, or else its second.
 LinkOp link_op(const Kernel& kernel, bool x_is_first);
+
+/// `a * b + c` for floats of this size, rounded twice. So short a chain is quicker as one kernel.
+const Kernel& multiply_add_kernel(size_t itemsize);
 
 struct Link {
   LinkOp op;
@@ -23,9 +39,9 @@ struct Link {
 };
 
 /// Whether a link of this op may have a scale.
-constexpr bool takes_scale(LinkOp op) {
-  return op == LinkOp::kAdd || op == LinkOp::kSubtract || op == LinkOp::kMultiply;
-}
+constexpr bool takes_scale(LinkOp op) { return op >= LinkOp::kAdd && op <= LinkOp::kMultiply; }
+
+constexpr bool ignores_operand(LinkOp op) { return op == LinkOp::kSquare || op == LinkOp::kRelu; }
 
 inline constexpr size_t kMaxLinks = 32;
 

@@ -13,14 +13,10 @@
 namespace tensorlane::kernels {
 namespace {
 
-/// From this length on, the runtime's `memcpy` beats 128-bit vectors despite the cost of the call.
-constexpr size_t kWorthMemcpyBytes = 1024;
-
+/// The runtime's `memcpy` has wider vectors, but is slower beyond the L2 cache and in Firefox.
 HWY_NOINLINE void copy_rows(TargetPlane to, SourcePlane from, size_t rows, size_t bytes) {
   for (; rows != 0; --rows, to = to.from(1, 0), from = from.from(1, 0)) {
-    if (bytes >= kWorthMemcpyBytes) {
-      std::memcpy(to.data, from.data, bytes);
-    } else if (bytes >= kStepBytes) {
+    if (bytes >= kStepBytes) {
       const size_t last = bytes - kStepBytes;
       for (size_t i = 0; i < last; i += kStepBytes) copy_step(to.data + i, from.data + i);
       copy_step(to.data + last, from.data + last);

@@ -10,7 +10,8 @@
 
 namespace tensorlane::kernels {
 
-/// Sums have two levels, each of runs of at most 16. Up to this length, that is as good as pairwise.
+/// Sums have two levels, each of runs of at most 16. Up to this length, that is as good as
+/// pairwise.
 inline constexpr size_t kMaxDotLength = 1024;
 
 /// How many results past the last row's `add_dots` may change.

@@ -19,15 +19,21 @@ struct Source {
   size_t stride;  // The itemsize, or 0 for a repeated value.
 };
 
+/// A cost is about how many times as long as in an addition an element takes.
+inline constexpr uint8_t kDivisionCost = 3;
+inline constexpr uint8_t kTranscendentalCost = 8;
+
 struct Kernel {
   /// Computes `steps` whole steps. `out` may be the same span as a source of the same itemsize.
   void (*run_steps)(std::byte* out, const Source* sources, size_t steps) = nullptr;
   uint8_t step_log2 = 0;  // A step has 2^step_log2 elements.
   uint8_t arity = 0;
   uint8_t out_itemsize = 0;
-  bool is_costly = false;  // Whether an element takes many times as long as in an addition.
+  uint8_t cost = 1;
 
   explicit operator bool() const { return run_steps != nullptr; }
+
+  bool is_costly() const { return cost >= kDivisionCost; }
 
   /// Writes exactly `count` elements.
   void run(std::byte* out, const Source* sources, size_t count) const;

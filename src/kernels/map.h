@@ -107,6 +107,9 @@ struct Output<hn::Mask128<T, kCount>> {
 /// A functor that derives from this is long enough that unrolling it would only add code.
 struct Costly {};
 
+/// A functor that derives from this is short, but waits for the divider.
+struct Divides {};
+
 /// A functor that derives from this gives the same bits for signed and unsigned integers.
 struct Signless {};
 
@@ -133,6 +136,9 @@ class Map {
   static constexpr size_t kGroups =
       std::is_base_of_v<Costly, Functor> ? 1 : kStepBytes / kWidestGroup;
   static constexpr size_t kStep = kGroups * Input::kCount;
+  static constexpr uint8_t kCost = std::is_base_of_v<Costly, Functor>    ? kTranscendentalCost
+                                   : std::is_base_of_v<Divides, Functor> ? kDivisionCost
+                                                                         : 1;
 
   template <class... Fixed>
   static HWY_INLINE void run_with_fixed(std::byte* out, const std::byte* first, size_t steps,
@@ -168,7 +174,7 @@ class Map {
 
  public:
   static constexpr Kernel kKernel = {run_steps, std::countr_zero(kStep), kArity, Out::kItemsize,
-                                     std::is_base_of_v<Costly, Functor>};
+                                     kCost};
 };
 
 }  // namespace tensorlane::kernels

@@ -15,14 +15,18 @@ void ramp(double* out, size_t count, double origin, double step, double first_in
   }
 }
 
-void ramp(uint64_t* out, size_t count, uint64_t first, uint64_t step) {
-  Vec<uint64_t> values = hn::Dup128VecFromValues(Tag<uint64_t>(), first, first + step);
-  for (size_t i = 0; i < count; i += 4 * kLanes<uint64_t>) {
-    for (size_t k = 0; k < 4 * kLanes<uint64_t>; k += kLanes<uint64_t>) {
-      store(values + splat<uint64_t>(k * step), out + i + k);
-    }
-    values += splat<uint64_t>(4 * kLanes<uint64_t> * step);
+template <class Unsigned>
+void integer_ramp(Unsigned* out, size_t count, Unsigned first, Unsigned step) {
+  constexpr size_t kCount = kLanes<Unsigned>;
+  Vec<Unsigned> values = splat(first) + hn::Iota(Tag<Unsigned>(), 0) * splat(step);
+  for (size_t i = 0; i < count; i += 4 * kCount) {
+    for (size_t k = 0; k < 4 * kCount; k += kCount)
+      store(values + splat<Unsigned>(k * step), out + i + k);
+    values += splat<Unsigned>(4 * kCount * step);
   }
 }
+
+template void integer_ramp(uint32_t*, size_t, uint32_t, uint32_t);
+template void integer_ramp(uint64_t*, size_t, uint64_t, uint64_t);
 
 }  // namespace tensorlane::kernels

@@ -10,6 +10,7 @@ namespace tensorlane::kernels {
 void ramp(double* out, size_t count, double origin, double step, double first_index);
 
 /// `out[i] = first + i * step`, wrapping.
-void ramp(uint64_t* out, size_t count, uint64_t first, uint64_t step);
+template <class Unsigned>
+void integer_ramp(Unsigned* out, size_t count, Unsigned first, Unsigned step);
 
 }  // namespace tensorlane::kernels

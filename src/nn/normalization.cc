@@ -46,10 +46,8 @@ Tensor standardize(const Tensor& input, const Dims& normalized, Affine affine, b
   const std::byte* const in = source.data();
   std::byte* const out = result.mutable_data();
   parallel_ranges(count, together, [&](size_t row, size_t rows) {
-    kernels::standardize(
-        dtype, out + row * pitch,
-        {in + row * pitch, static_cast<ptrdiff_t>(pitch), rows, length},
-        how);
+    kernels::standardize(dtype, out + row * pitch,
+                         {in + row * pitch, static_cast<ptrdiff_t>(pitch), rows, length}, how);
   });
   return cast(result, placement.dtype);
 }

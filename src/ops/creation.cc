@@ -43,8 +43,8 @@ Tensor with_valid_elements(Tensor tensor) {
   return tensor.dtype() == DType::kBool ? filled(std::move(tensor), false) : std::move(tensor);
 }
 
-/// Fills a vector with values of the dtype `wide`, which `compute(block, first index, count)` makes
-/// a block at a time, on any thread.
+/// Fills a new vector with values of the dtype `wide`, which `compute(block, first index, count)`
+/// makes a block at a time, on any thread.
 void generate(const Tensor& vector, DType wide,
               const std::function<void(std::byte*, int64_t, size_t)>& compute) {
   if (!vector.has_data()) return;
@@ -58,8 +58,11 @@ void generate(const Tensor& vector, DType wide,
   const auto count = static_cast<size_t>(vector.numel());
   std::byte* const out = vector.mutable_data();
   parallel_ranges(count, kTaskElements, [&](size_t start, size_t length) {
+    // Only the last range ends within a step, and the storage's padding takes the rest of that.
+    if (wide == vector.dtype())
+      return compute(out + start * itemsize(wide), static_cast<int64_t>(start), length);
     alignas(kernels::kStepBytes) std::byte block[kBlock * sizeof(double) + kernels::kStepBytes];
-    const kernels::Source source = {block, sizeof(double)};
+    const kernels::Source source = {block, itemsize(wide)};
     const size_t end = start + length;
     for (size_t first = start; first < end; first += kBlock) {
       const size_t some = std::min(kBlock, end - first);
@@ -100,9 +103,13 @@ Tensor integer_arange(const Scalar& start, const Scalar& end, const Scalar& step
       extreme.require_in_range(options.dtype.value_or(dtype));
   }
   Tensor result = allocate({static_cast<int64_t>(count)}, dtype, options);
-  generate(result, DType::kInt64, [&](std::byte* block, int64_t index, size_t length) {
+  const DType wide = result.dtype() == DType::kInt32 ? DType::kInt32 : DType::kInt64;
+  generate(result, wide, [&](std::byte* block, int64_t index, size_t length) {
     const uint64_t first = start.bits() + static_cast<uint64_t>(index) * step.bits();
-    kernels::ramp(reinterpret_cast<uint64_t*>(block), length, first, step.bits());
+    if (wide == DType::kInt64)
+      return kernels::integer_ramp(reinterpret_cast<uint64_t*>(block), length, first, step.bits());
+    kernels::integer_ramp(reinterpret_cast<uint32_t*>(block), length, static_cast<uint32_t>(first),
+                          static_cast<uint32_t>(step.bits()));
   });
   return result;
 }

@@ -112,6 +112,9 @@ Value add_to(Program& program, Value value, DType natural, const Tensor& target)
   const DType natural = call.typing.natural;
   value = destination.accumulate != nullptr ? add_to(program, value, natural, target)
                                             : program.cast(value, natural);
+  // Casts and scaling can then run in one loop with the op, which keeps all streams of memory busy.
+  constexpr int64_t kWorthPlanning = 4096;
+  if (target.numel() >= kWorthPlanning && program.instructions().size() > 1) program.mark_fused();
   program.output(value, target);
   program.run(target.shape());
 }

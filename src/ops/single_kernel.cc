@@ -10,16 +10,20 @@
 namespace tensorlane {
 namespace {
 
-/// A kernel's view of operands that are scalars, or spans that need no cast.
+/// A kernel's view of operands that are scalars, or spans or single elements that need no cast.
 class Spans {
  public:
   Spans(std::span<const Operand> operands, DType operating) {
     for (size_t i = 0; i < operands.size(); ++i) {
-      if (const Tensor* tensor = operands[i].tensor()) {
-        sources_[i] = {tensor->data(), itemsize(tensor->dtype())};
-      } else {
+      const Tensor* const tensor = operands[i].tensor();
+      if (tensor == nullptr) {
         constants_[i].assign(*operands[i].scalar(), operating);
         sources_[i] = constants_[i].source();
+      } else if (tensor->rank() == 0) {
+        kernels::repeat_element(constants_[i].bytes, tensor->data(), itemsize(tensor->dtype()));
+        sources_[i] = constants_[i].source();
+      } else {
+        sources_[i] = {tensor->data(), itemsize(tensor->dtype())};
       }
     }
   }
@@ -63,7 +67,8 @@ const Tensor* find_plain_operand(Op op, std::span<const Operand> operands, bool 
   const OpInfo& row = info(op);
   const bool selects = row.operating == OperatingRule::kSelected;
   const Tensor* model = operands.back().tensor();
-  if (model == nullptr) model = operands[selects ? 1 : 0].tensor();
+  const Tensor* const leader = operands[selects ? 1 : 0].tensor();
+  if (leader != nullptr && (model == nullptr || model->rank() == 0)) model = leader;
   if (model == nullptr || model->numel() <= 0) return nullptr;
   const DType dtype = model->dtype();
   if (!is_built_in(dtype) || (kPlainDTypes[static_cast<size_t>(op)] >> index_of(dtype) & 1) == 0) {
@@ -76,12 +81,14 @@ const Tensor* find_plain_operand(Op op, std::span<const Operand> operands, bool 
       const bool is_real = operands[i].scalar()->kind() <= Kind::kFloat;
       if (!is_real || kind(dtype) != Kind::kFloat || (selects && i == 0)) return nullptr;
     } else if (!is_ready_span(row, i, *tensor, dtype) || tensor->is_weak() || tensor->is_meta() ||
-               (tensor != model && tensor->shape() != model->shape()) ||
+               (tensor != model && tensor->rank() != 0 && tensor->shape() != model->shape()) ||
                (in_place && tensor != first && shares_memory(*tensor, *first))) {
       return nullptr;
     }
   }
-  return !in_place || first->dtype() == row.yields(dtype) ? model : nullptr;
+  const bool fits_first =
+      !in_place || (first->dtype() == row.yields(dtype) && first->rank() == model->rank());
+  return fits_first ? model : nullptr;
 }
 
 }  // namespace
@@ -108,7 +115,7 @@ bool try_plain(Op op, std::span<const Operand> operands, Tensor* result) {
   if (is_recording() && should_record(model->numel(), operands)) return false;
   result->allocate_like(*model, info(op).yields(dtype));
   const auto count = static_cast<size_t>(model->numel());
-  if (count > task_elements(kernel.is_costly)) {
+  if (count > task_elements(kernel.is_costly())) {
     run_on_spans(kernel, dtype, operands, *result);
   } else {
     // A new storage's padding takes the rest of the last step.
@@ -127,8 +134,8 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
     const Tensor* const tensor = call.operands[i].tensor();
     if (tensor == nullptr && i == 0 && row.operating == OperatingRule::kSelected) return false;
     if (tensor == nullptr) continue;
-    const bool is_span =
-        is_ready_span(row, i, *tensor, operating) && tensor->numel() == target.numel();
+    const bool is_span = is_ready_span(row, i, *tensor, operating) &&
+                         (tensor->numel() == target.numel() || tensor->rank() == 0);
     if (!is_span || clobbers(target, *tensor)) return false;
   }
   run_on_spans(kernels::op_kernel(call.op, operating), operating, call.operands, target);

@@ -7,6 +7,8 @@ const OURS = "tensorlane";
 const LIMIT = "limit";
 /** A variant this many times slower than its fastest rival stops after two rounds. */
 const FAR_BEHIND = 3;
+/** Noise could decide a race that is this close either way, so it gets three times the rounds. */
+const CLOSE = 1.25;
 
 /** By library, a function that sends its worker a message and resolves with the answer. */
 const workers = new Map();
@@ -73,7 +75,8 @@ async function warmUp(entrant, { warmUpMs, batchMs }) {
 async function race(entrants, effort) {
   for (const entrant of entrants) await warmUp(entrant, effort);
   let running = entrants;
-  for (let round = 0; round < effort.rounds; round++) {
+  let { rounds } = effort;
+  for (let round = 0; round < rounds; round++) {
     for (const entrant of round % 2 ? running.toReversed() : running) {
       const { time, leaks } = await ask(entrant.library, "time", entrant.variant, entrant.count);
       entrant.times.push(time);
@@ -81,7 +84,10 @@ async function race(entrants, effort) {
     }
     if (round !== 1) continue;
     const isPeer = ({ library }) => library !== OURS && library !== LIMIT;
-    const best = Math.min(...entrants.filter(isPeer).map(({ times }) => median(times)));
+    const bestOf = (some) => Math.min(...some.map(({ times }) => median(times)));
+    const best = bestOf(entrants.filter(isPeer));
+    const ours = bestOf(entrants.filter(({ library }) => library === OURS));
+    if (ours < CLOSE * best && best < CLOSE * ours) rounds *= 3;
     running = entrants.filter((x) => !isPeer(x) || median(x.times) <= FAR_BEHIND * best);
   }
 }

@@ -26,7 +26,8 @@ Vec<T> run_one_step(Vec<T> x, Vec<T> y) {
   Vec<T> result;
   const Source sources[] = {{reinterpret_cast<const std::byte*>(&x), sizeof(T)},
                             {reinterpret_cast<const std::byte*>(&y), sizeof(T)}};
-  math::WholeDivision<Function, T>::kKernel.run_steps(reinterpret_cast<std::byte*>(&result), sources, 1);
+  math::WholeDivision<Function, T>::kKernel.run_steps(reinterpret_cast<std::byte*>(&result),
+                                                      sources, 1);
   return result;
 }
 

@@ -12,7 +12,7 @@
 
 namespace tensorlane::kernels::functors {
 
-struct Div {
+struct Div : Divides {
   template <class V>
   HWY_INLINE V operator()(V a, V b) const {
     return a / b;

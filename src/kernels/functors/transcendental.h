@@ -82,7 +82,7 @@ struct LogInBase : Staged<math::LogStages<kBase>> {
 using Log2 = LogInBase<math::LogBase::kTwo, std::numbers::log2e>;
 using Log10 = LogInBase<math::LogBase::kTen, std::numbers::log10e>;
 
-struct Sqrt : WidensComplex {
+struct Sqrt : Divides, WidensComplex {
   template <class V>
   HWY_INLINE V operator()(V x) const {
     return hn::Sqrt(x);
@@ -90,7 +90,7 @@ struct Sqrt : WidensComplex {
   HWY_INLINE ComplexPair operator()(ComplexPair z) const { return math::sqrt(z); }
 };
 
-struct Reciprocal : WidensComplex {
+struct Reciprocal : Divides, WidensComplex {
   template <class T>
   HWY_INLINE Vec<T> operator()(Vec<T> x) const {
     return math::one<T>() / x;
@@ -98,7 +98,7 @@ struct Reciprocal : WidensComplex {
   HWY_INLINE ComplexPair operator()(ComplexPair z) const { return math::reciprocal(z); }
 };
 
-struct Rsqrt : WidensComplex {
+struct Rsqrt : Divides, WidensComplex {
   template <class V>
   HWY_INLINE V operator()(V x) const {
     return Reciprocal()(Sqrt()(x));

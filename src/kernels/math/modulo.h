@@ -111,7 +111,8 @@ struct Remainder {
   template <class T>
   static HWY_INLINE Vec<T> general(Vec<T> x, Vec<T> y) {
     const Vec<T> rest = detail::rest_of_magnitudes(x, y);
-    const Vec<T> whole = hn::IfThenElseZero(detail::floors_away_from_zero(x, y, rest), magnitude(y));
+    const Vec<T> whole =
+        hn::IfThenElseZero(detail::floors_away_from_zero(x, y, rest), magnitude(y));
     return hn::Or(hn::Abs(whole - rest), sign_bit(y));
   }
 };
@@ -208,7 +209,8 @@ class WholeDivision {
   }
 
  public:
-  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), 2, sizeof(T), true};
+  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), 2, sizeof(T),
+                                     kTranscendentalCost};
 };
 
 }  // namespace tensorlane::kernels::math

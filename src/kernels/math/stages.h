@@ -118,7 +118,7 @@ class StagedMap {
 
  public:
   static constexpr Kernel kKernel = {run_steps, std::countr_zero(kLanes<T>), kLast + 1, sizeof(T),
-                                     true};
+                                     kTranscendentalCost};
 };
 
 template <class Stages, class T>
