@@ -12,11 +12,19 @@
 namespace tensorlane::kernels {
 namespace {
 
+struct MultiplyAdd : Hot {
+  template <class V>
+  HWY_INLINE V operator()(V a, V b, V c) const {
+    return functors::Add()(functors::Mul()(a, b), c);
+  }
+};
+
 /// A link with the choice of its code made: twice its op, plus 1 if its operand is repeated.
 struct Step {
   uint32_t code;
   const std::byte* data;
   const std::byte* second = nullptr;  // An addend or a scale.
+  const std::byte* third = nullptr;
 };
 
 constexpr uint32_t code_of(LinkOp op, bool repeated) {
@@ -30,6 +38,9 @@ constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kRelu, true) + 1;
 constexpr uint32_t scaled_code_of(LinkOp op) {
   return kMultiplyAdd + 3 + static_cast<uint32_t>(op);
 }
+
+/// Two steps of Horner's rule, which load their factor only once.
+constexpr uint32_t kHornerPair = scaled_code_of(LinkOp::kMultiply) + 1;
 
 /// The running values of `kVectors` vectors at a byte offset in the spans.
 template <class T, size_t kVectors>
@@ -89,6 +100,14 @@ struct Registers {
                  [&](Vec<T> x, Vec<T> y) { return functor(x, functors::Mul()(y, scale)); });
   }
 
+  HWY_INLINE void horner_pair(const Step& step) {
+    const Vec<T> first = load_bytes<T>(step.second);
+    const Vec<T> second = load_bytes<T>(step.third);
+    apply<false>(step.data, [&](Vec<T> x, Vec<T> y) {
+      return MultiplyAdd()(MultiplyAdd()(x, y, first), y, second);
+    });
+  }
+
   HWY_INLINE void run(const Step& step) {
     using V = Vec<T>;
     const auto subtract_from = [](V x, V y) { return functors::Sub()(y, x); };
@@ -112,6 +131,7 @@ struct Registers {
       case scaled_code_of(LinkOp::kAdd): return apply_scaled(step, functors::Add());
       case scaled_code_of(LinkOp::kSubtract): return apply_scaled(step, functors::Sub());
       case scaled_code_of(LinkOp::kMultiply): return apply_scaled(step, functors::Mul());
+      case kHornerPair: return horner_pair(step);
       default: return apply_alone(functors::Square());
     }
 #undef TENSORLANE_LINK
@@ -146,13 +166,6 @@ void run_as(std::byte* out, const Step* first, const Step* end, size_t bytes) {
   run_groups<T, kFew>(last, first, end, done, done + kStepBytes);
   copy_short(out + done, last, bytes - done);
 }
-
-struct MultiplyAdd : Hot {
-  template <class V>
-  HWY_INLINE V operator()(V a, V b, V c) const {
-    return functors::Add()(functors::Mul()(a, b), c);
-  }
-};
 
 DType float_of(size_t itemsize) {
   return itemsize == sizeof(float) ? DType::kFloat32 : DType::kFloat64;
@@ -213,6 +226,11 @@ void run_chain(std::byte* out, Source first, std::span<const Link> links, size_t
                before.code / 2 == static_cast<uint32_t>(LinkOp::kMultiply)) {
       before = {kMultiplyAdd + before.code % 2 + (repeated ? 2 : 0), before.data,
                 link.operand.data};
+      Step& earlier = end[-2];
+      if (before.code == kMultiplyAdd + 2 && earlier.code == before.code &&
+          earlier.data == before.data) {
+        earlier = {kHornerPair, earlier.data, earlier.second, (--end)->second};
+      }
     } else {
       *end++ = {code_of(link.op, repeated), link.operand.data};
     }

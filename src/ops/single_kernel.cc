@@ -3,6 +3,7 @@
 #include <array>
 
 #include "exec/copy.h"
+#include "exec/fusion.h"
 #include "exec/map_pass.h"
 #include "exec/parallel.h"
 #include "exec/recording.h"
@@ -42,11 +43,10 @@ class Spans {
              static_cast<size_t>(target.numel()));
 }
 
-/// Whether the operand at `index` is a computed span of the dtype that the kernel reads there.
-bool is_ready_span(const OpInfo& row, size_t index, const Tensor& tensor, DType operating) {
+/// Whether the operand at `index` is a span of the dtype that the kernel reads there.
+bool is_span(const OpInfo& row, size_t index, const Tensor& tensor, DType operating) {
   const bool is_condition = index == 0 && row.operating == OperatingRule::kSelected;
-  return tensor.dtype() == (is_condition ? DType::kBool : operating) && tensor.is_contiguous() &&
-         tensor.storage().recipe() == nullptr;
+  return tensor.dtype() == (is_condition ? DType::kBool : operating) && tensor.is_contiguous();
 }
 
 /// By op, a bit for each dtype in which it takes operands as they are and has nothing to check.
@@ -80,7 +80,7 @@ const Tensor* find_plain_operand(Op op, std::span<const Operand> operands, bool 
     if (tensor == nullptr) {
       const bool is_real = operands[i].scalar()->kind() <= Kind::kFloat;
       if (!is_real || kind(dtype) != Kind::kFloat || (selects && i == 0)) return nullptr;
-    } else if (!is_ready_span(row, i, *tensor, dtype) || tensor->is_weak() || tensor->is_meta() ||
+    } else if (!is_span(row, i, *tensor, dtype) || tensor->is_weak() || tensor->is_meta() ||
                (tensor != model && tensor->rank() != 0 && tensor->shape() != model->shape()) ||
                (in_place && tensor != first && shares_memory(*tensor, *first))) {
       return nullptr;
@@ -89,6 +89,13 @@ const Tensor* find_plain_operand(Op op, std::span<const Operand> operands, bool 
   const bool fits_first =
       !in_place || (first->dtype() == row.yields(dtype) && first->rank() == model->rank());
   return fits_first ? model : nullptr;
+}
+
+[[gnu::noinline]] void record_plain(Op op, std::span<const Operand> operands, const Tensor& model,
+                                    Tensor& result) {
+  const DType yielded = info(op).yields(model.dtype());
+  result = record_op({op, {model.dtype(), yielded, {yielded}}, operands},
+                     contiguous_layout(model.shape()));
 }
 
 }  // namespace
@@ -108,11 +115,15 @@ bool try_plain(Op op, std::span<const Operand> operands, Tensor* result) {
   const DType dtype = model->dtype();
   const kernels::Kernel& kernel = kernels::op_kernel(op, dtype);
   if (!kernel) return false;
+  if (result != nullptr && is_recording() && should_record(model->numel(), operands)) {
+    record_plain(op, operands, *model, *result);
+    return true;
+  }
+  if (reads_recorded(operands)) return false;
   if (result == nullptr) {
     run_on_spans(kernel, dtype, operands, *operands[0].tensor());
     return true;
   }
-  if (is_recording() && should_record(model->numel(), operands)) return false;
   result->allocate_like(*model, info(op).yields(dtype));
   const auto count = static_cast<size_t>(model->numel());
   if (count > task_elements(kernel.is_costly())) {
@@ -128,15 +139,14 @@ bool try_single_kernel(const ElementwiseCall& call, const Tensor& target) {
   const DType operating = call.typing.operating;
   const OpInfo& row = info(call.op);
   if (target.dtype() != row.yields(operating) || !target.is_contiguous() ||
-      !needs_only_kernel(call))
+      !needs_only_kernel(call) || reads_recorded(call.operands))
     return false;
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const Tensor* const tensor = call.operands[i].tensor();
     if (tensor == nullptr && i == 0 && row.operating == OperatingRule::kSelected) return false;
     if (tensor == nullptr) continue;
-    const bool is_span = is_ready_span(row, i, *tensor, operating) &&
-                         (tensor->numel() == target.numel() || tensor->rank() == 0);
-    if (!is_span || clobbers(target, *tensor)) return false;
+    const bool fits = tensor->numel() == target.numel() || tensor->rank() == 0;
+    if (!fits || !is_span(row, i, *tensor, operating) || clobbers(target, *tensor)) return false;
   }
   run_on_spans(kernels::op_kernel(call.op, operating), operating, call.operands, target);
   return true;

@@ -7,9 +7,10 @@
 
 namespace tensorlane {
 
-/// Does the commonest call, which needs no promotion, broadcasting or checks: it has spans of one
-/// shape and one strong dtype, and with floats perhaps real scalars. Without a `result` it writes
-/// to the first operand. Returns false, with nothing done, for any other call.
+/// Does or records the commonest call, which needs no promotion or checks. Its tensors have one
+/// strong dtype, and are spans of one shape or have no dims. Floats may meet real scalars too.
+/// Without a `result` it writes to the first operand. Returns false, with nothing done, for any
+/// other call.
 bool try_plain(Op op, std::span<const Operand> operands, Tensor* result);
 
 /// Does a checked call whose operands turn out to be scalars, and spans that need no cast.

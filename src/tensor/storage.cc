@@ -33,6 +33,14 @@ void set_write_hook(StorageHook hook) { before_write = hook; }
 
 void set_computed_hook(StorageHook hook) { on_computed = hook; }
 
+void* Recipe::operator new(size_t bytes) {
+  void* const block = allocator.allocate(bytes);
+  if (block == nullptr) out_of_memory(static_cast<int64_t>(bytes));
+  return block;
+}
+
+void Recipe::operator delete(void* block, size_t bytes) { allocator.release(block, bytes); }
+
 Storage::Storage(int64_t bytes) {
   if (static_cast<uint64_t>(bytes) > kMaxBytes) out_of_memory(bytes);
   const auto size = static_cast<size_t>(bytes);

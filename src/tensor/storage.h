@@ -22,6 +22,10 @@ class Recipe {
  public:
   virtual ~Recipe() = default;
 
+  /// Recipes come and go as often as storages, and so use their allocator.
+  static void* operator new(size_t bytes);
+  static void operator delete(void* block, size_t bytes);
+
   /// Returns another storage, which holds the bytes.
   virtual Storage run() = 0;
 };
