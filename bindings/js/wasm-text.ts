@@ -5,14 +5,13 @@ const FIRST_DIGIT = "#".charCodeAt(0);
 const DIGITS = "~".charCodeAt(0) - FIRST_DIGIT;
 
 export function wasmBinary(): Uint8Array<ArrayBuffer> {
-  // No byte is written before its characters have been read, so one array serves for both.
-  const bytes = new TextEncoder().encode(text);
+  const bytes = new Uint8Array(text.length);
   const ranked = Uint8Array.from(byRank);
   let length = 0;
   let carried = 0;
-  for (let i = 0; i < bytes.length; i++) {
+  for (let i = 0; i < text.length; i++) {
     // Without a branch, which would often be mispredicted. An unfinished byte is overwritten.
-    const digit = bytes[i] - FIRST_DIGIT;
+    const digit = text.charCodeAt(i) - FIRST_DIGIT;
     const isLast = (digit - DIGITS) >>> 31;
     const rank = carried + digit;
     bytes[length] = ranked[rank];

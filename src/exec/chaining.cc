@@ -85,9 +85,12 @@ class Chaining {
   /// What computes a value that has only one reader, if that can be a link.
   const Instruction* link_for(uint8_t id) const {
     const auto found = std::ranges::find(rest_, id, &Instruction::result);
-    const bool fits = readers_[id] == 1 && found != rest_.end() && found->is_pure(slots_) &&
-                      as_link(*found, 0).link != LinkOp::kNone;
-    return fits ? &*found : nullptr;
+    if (readers_[id] != 1 || found == rest_.end() || !found->is_pure(slots_)) return nullptr;
+    const LinkOp op = as_link(*found, 0).link;
+    // A chain may write to the buffer that it starts from, where floats would overtake bytes.
+    const bool widens_buffer =
+        op == LinkOp::kFromUint8 && slots_[found->sources[0]].origin == Program::Origin::kComputed;
+    return op != LinkOp::kNone && !widens_buffer ? &*found : nullptr;
   }
 
   /// The link before this one. Its result stays in registers, so it cannot be the operand too.

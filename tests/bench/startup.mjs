@@ -3,7 +3,7 @@ import { launchBrowser, openPage } from "../../scripts/lib/browser.mjs";
 import { formatTime, libraryTitles } from "./report.mjs";
 import { serveSite } from "./site.mjs";
 
-const LAUNCHES = 5;
+const LAUNCHES = 11;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs in a new page. It includes fetching the library from this machine. */
@@ -37,34 +37,34 @@ async function firstCalls() {
 }
 
 /** Each run has a new browser, so that no compiled code is left from the one before. */
-async function inFreshBrowsers(place, url, work, ...args) {
-  const results = [];
-  for (let launch = 0; launch < LAUNCHES; launch++) {
-    const browser = await launchBrowser(place);
-    try {
-      const { page } = await openPage(browser, `${url}blank.html`);
-      // The server would otherwise compress each file while the page waits.
-      await page.setExtraHTTPHeaders({ "Accept-Encoding": "identity" });
-      // The browser's own start-up would compete for the cores.
-      await new Promise((resolve) => setTimeout(resolve, 1000));
-      results.push(await page.evaluate(work, ...args));
-    } finally {
-      await browser.close();
-    }
+async function inFreshBrowser(place, url, work, ...args) {
+  const browser = await launchBrowser(place);
+  try {
+    const { page } = await openPage(browser, `${url}blank.html`);
+    // The server would otherwise compress each file while the page waits.
+    await page.setExtraHTTPHeaders({ "Accept-Encoding": "identity" });
+    // The browser's own start-up would compete for the cores.
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return await page.evaluate(work, ...args);
+  } finally {
+    await browser.close();
   }
-  return results;
 }
 
 export async function timeStartup(place, libraries) {
   const server = await serveSite(libraries);
   try {
-    console.log(`From import to a first result, median of ${LAUNCHES} new browsers`);
-    for (const library of libraries) {
-      const times = await inFreshBrowsers(place, server.url, firstResult, library);
-      console.log(`  ${libraryTitles[library].padEnd(12)}${formatTime(median(times))}`);
+    const starts = new Map(libraries.map((library) => [library, []]));
+    const runs = [];
+    for (let launch = 0; launch < LAUNCHES; launch++) {
+      for (const [library, times] of starts)
+        times.push(await inFreshBrowser(place, server.url, firstResult, library));
+      runs.push(await inFreshBrowser(place, server.url, firstCalls));
     }
+    console.log(`From import to a first result, median of ${LAUNCHES} new browsers`);
+    for (const [library, times] of starts)
+      console.log(`  ${libraryTitles[library].padEnd(12)}${formatTime(median(times))}`);
     console.log("\ntensorlane's calls 1, 2, 3 and 10 of an op, and the median of the next 50");
-    const runs = await inFreshBrowsers(place, server.url, firstCalls);
     for (const [index, { name }] of runs[0].entries()) {
       const across = (pick) => formatTime(median(runs.map((run) => pick(run[index].times))));
       const early = [0, 1, 2, 9].map((call) => across((times) => times[call]));

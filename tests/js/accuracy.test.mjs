@@ -101,13 +101,25 @@ test("remainders are exact on both sides of a short quotient", () => {
   for (const dtype of ["float32", "float64"]) {
     const y = tl.tensor(moderate.subarray(0, 2 ** 14), { dtype });
     // Runs of equal quotients, so that whole steps are short or long.
-    const quotients = [0.5, 3, 2047, 2048, 2049, 4097, 2 ** 25, 2 ** 25 + 1].map((quotient) =>
-      y.mul(quotient),
-    );
+    const quotients = [
+      0.5,
+      3,
+      2047,
+      4095,
+      4096,
+      4097,
+      2 ** 20,
+      2 ** 25,
+      2 ** 25 + 1,
+      2 ** 27 + 1,
+    ].map((quotient) => y.mul(quotient));
     for (const x of [...quotients, ...quotients.map((exact) => exact.add(y.mul(0.3)))]) {
       const divisors = y.toTypedArray();
       const rests = x.toTypedArray().map((value, i) => value % divisors[i]);
       assertTensor(x.fmod(y), tl.tensor(rests));
+      const wrap = (rest, i) =>
+        rest !== 0 && rest < 0 === divisors[i] < 0 ? divisors[i] - rest : -rest;
+      assertTensor(x.neg().remainder(y), tl.tensor(rests.map(wrap)), { anyZeroSign: true });
     }
   }
 });

@@ -156,6 +156,22 @@ test("a wrong target is refused and left as it was", () => {
   ]);
 });
 
+test("a 0-d operand is repeated, even if it is an element of the target", () => {
+  for (const length of [1, 5, 70_001]) {
+    const x = tl.arange(2, length + 2).to(tl.float32);
+    const two = x.get(0);
+    assertTensor(x.sub(two), x.sub(2));
+    assertTensor(two.sub(x), tl.sub(2, x));
+    assertTensor(tl.where(x.gt(3), two, two.neg()), tl.where(x.gt(3), 2.5, -1.5).sub(0.5), {
+      weakType: false,
+    });
+    assertTensor(tl.where(two.gt(3), two, x), x);
+    const expected = x.mul(2);
+    assertTensor(x.mul_(two), expected);
+    assertThrows(() => two.clone().add_(x), RangeError, /shape/);
+  }
+});
+
 test("long rows with gaps are written exactly, in place or not", () => {
   for (const columns of [17, 130, 1025]) {
     const frame = tl

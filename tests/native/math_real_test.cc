@@ -3,6 +3,7 @@
 
 #include "kernels/math/atan.h"
 #include "kernels/math/exp.h"
+#include "kernels/math/hyperbolic.h"
 #include "kernels/math/hypot.h"
 #include "kernels/math/log.h"
 #include "kernels/math/logaddexp.h"
@@ -42,6 +43,14 @@ TEMPLATE_TEST_CASE("exp and expm1 are accurate up to overflow", "[math]", float,
   const auto pairs = inputs_between<T>(-kLogRange<T>, kLogRange<T>);
   check_unary<T>(pairs, 3, MATH_FUNCTION(exp), expl);
   check_unary<T>(pairs, 3, MATH_FUNCTION(expm1), expm1l);
+}
+
+TEMPLATE_TEST_CASE("tanh is accurate, most of all where its two terms cancel", "[math]", float,
+                   double) {
+  using T = TestType;
+  const auto tanh = [](Vec<T> x) { return math::all_stages<math::TanhStages>(x); };
+  check_unary<T>(inputs_between<T>(0.17, 0.26), 3.5, tanh, tanhl);
+  check_unary<T>(inputs_between<T>(-21, 21), 3.5, tanh, tanhl);
 }
 
 TEMPLATE_TEST_CASE("log and log1p are accurate", "[math]", float, double) {
