@@ -38,7 +38,7 @@ double power_of_ten(int64_t exponent, double limit) {
 
 Tensor replace_parts(const Tensor& parts, const Replacements& replacements) {
   const double largest = float_limits(parts.dtype()).max;
-  Tensor result = where(isnan(parts), replacements.nan, clamp(parts, -largest, largest));
+  Tensor result = make_finite(parts, replacements.nan, largest);
   if (const auto value = replacements.positive_infinity)
     result = where(gt(parts, largest), *value, result);
   if (const auto value = replacements.negative_infinity)

@@ -205,6 +205,14 @@ Tensor stack(std::span<const Tensor> inputs, int64_t dim) {
   const size_t at = wrap_dim(dim, shape.size());
   shape[at] = static_cast<int64_t>(inputs.size());
   Tensor result = allocate_joined(inputs, shape);
+  // Channels interleave quickly only from one tensor.
+  constexpr size_t kMostChannels = 4;
+  constexpr int64_t kWorthTwoPasses = 4096;
+  if (at == inputs[0].rank() && inputs.size() <= kMostChannels &&
+      result.numel() >= kWorthTwoPasses && itemsize(result.dtype()) <= sizeof(float)) {
+    write_elements(result, movedim(stack(inputs, 0), {0}, {-1}));
+    return result;
+  }
   for (size_t i = 0; i < inputs.size() && result.has_data(); ++i) {
     write_piece(result, at, static_cast<int64_t>(i), 1, inputs[i]);
   }

@@ -83,6 +83,19 @@ test("long ranges are right across their blocks", () => {
   });
 });
 
+test("long channels stack along a last dim, with promotion", () => {
+  const ramp = tl.arange(5000).reshape(50, 100);
+  const channels = [
+    ramp.to(tl.uint8),
+    ramp.flip(1).to(tl.int16),
+    ramp.T.contiguous().T.to(tl.int8),
+  ];
+  const pixels = tl.stack(channels, -1);
+  assert.deepEqual(pixels.strides, [300, 3, 1]);
+  for (const [i, channel] of channels.entries())
+    assertTensor(pixels.get("...", i), channel.to(tl.int16));
+});
+
 test("a negative zero counts as a whole number where one is needed", () => {
   const x = tl.arange(-0, 3);
   assertTensor(x, [0, 1, 2], { dtype: "int32" });

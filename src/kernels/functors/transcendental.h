@@ -28,6 +28,7 @@ struct Staged : Costly, WidensComplex {
   }
 
 TENSORLANE_MATH_FUNCTOR(Exp, ExpStages, exp);
+TENSORLANE_MATH_FUNCTOR(Exp2, Exp2Stages, exp2);
 TENSORLANE_MATH_FUNCTOR(Expm1, Expm1Stages, expm1);
 TENSORLANE_MATH_FUNCTOR(Log1p, Log1pStages, log1p);
 TENSORLANE_MATH_FUNCTOR(Sin, SinStages, sin);
@@ -50,13 +51,6 @@ TENSORLANE_MATH_FUNCTOR(Sigmoid, SigmoidStages<false>, sigmoid);
 using Silu = Staged<math::SigmoidStages<true>>;
 using Softplus = Staged<math::SoftplusStages>;
 using GeluTanh = Staged<math::GeluTanhStages>;
-
-struct Exp2 : Costly, WidensComplex {
-  template <class V>
-  HWY_INLINE V operator()(V x) const {
-    return math::exp2(x);
-  }
-};
 
 struct Erf : Costly {
   template <std::same_as<float> T>

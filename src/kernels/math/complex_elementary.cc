@@ -54,7 +54,7 @@ ComplexPair sqrt(ComplexPair z) {
 ComplexPair reciprocal(ComplexPair z) { return divide<double>({one<double>(), zero<double>()}, z); }
 
 ComplexPair exp2(ComplexPair z) {
-  const Real modulus = exp2(z.re);
+  const Real modulus = all_stages<Exp2Stages>(z.re);
   const auto [sine, cosine] = sincos_of(z.im * constant<std::numbers::ln2>());
   return {modulus * cosine, scaled(modulus, sine)};
 }

@@ -133,18 +133,36 @@ HWY_INLINE Vec<T> exp(Vec<T> x) {
 }
 
 /// 2^x, exact at whole numbers.
-template <class T>
-HWY_INLINE Vec<T> exp2(Vec<T> x) {
-  constexpr T kLimit = kExponentBias<T> - 2;
-  const Vec<T> bounded = clamp_magnitude<2 * kLimit>(x);
-  const Vec<T> rounded = bounded + constant<kRounder<T>>();
-  const Vec<T> r = bounded - (rounded - constant<kRounder<T>>());
-  const Vec<T> value = r * polynomial<kExp2<T>>(r) + one<T>();
-  if (HWY_UNLIKELY((any_outside<T(0), kLimit>(magnitude(x))))) {
-    return detail::scale_product(one<T>(), value, rounded);
+struct Exp2Stages {
+  template <class T>
+  using Reduced = ExpStages::Reduced<T>;
+
+  template <class T>
+  static constexpr T kNormalLimit = kExponentBias<T> - 2;
+
+  template <class T>
+  static HWY_INLINE Reduced<T> start(Vec<T> x) {
+    const Vec<T> rounded = x + constant<kRounder<T>>();
+    return {x - (rounded - constant<kRounder<T>>()), rounded};
   }
-  return detail::scale_normal(value, rounded);
-}
+  template <class T>
+  static HWY_INLINE Vec<T> near_zero(Vec<T> r) {
+    return r * polynomial<kExp2<T>>(r) + one<T>();
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> advance(const Reduced<T>& reduced, Vec<T> /*x*/) {
+    return detail::scale_normal(near_zero(reduced.rest), reduced.rounded);
+  }
+  template <class T>
+  static HWY_INLINE Mask<int32_t> unusual(const Reduced<T>& /*reduced*/, Vec<T> x) {
+    return outside<T(0), kNormalLimit<T>>(magnitude(x));
+  }
+  template <class T>
+  static HWY_INLINE Vec<T> repair(Vec<T> /*result*/, const Reduced<T>& /*reduced*/, Vec<T> x) {
+    const auto [rest, rounded] = start(clamp_magnitude<2 * kNormalLimit<T>>(x));
+    return detail::scale_product(one<T>(), near_zero(rest), rounded);
+  }
+};
 
 /// e^x - 1, accurate near zero.
 struct Expm1Stages : NormalPower {

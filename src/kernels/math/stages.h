@@ -43,7 +43,9 @@ class StagedMap {
   using Started = decltype(Stages::start(V(), Others()...));
   using Advanced = decltype(Stages::advance(Started(), V(), Others()...));
 
+  // A block of only a few vectors would be slow, so the last takes those in.
   static constexpr size_t kBlock = 32;
+  static constexpr size_t kLongestBlock = 40;
   static constexpr size_t kLast = sizeof...(Others);
   static constexpr bool kFinishes = requires { Stages::finish(Advanced(), V(), Others()...); };
   static constexpr bool kRepairs = requires { Stages::unusual(Started(), V(), Others()...); };
@@ -62,7 +64,7 @@ class StagedMap {
   }
 
   static HWY_INLINE void run_block(std::byte* out, Source first, Source last, size_t count) {
-    Started started[kBlock];
+    Started started[kLongestBlock];
     Vec<int32_t> unusual = zero<int32_t>();
     for_each(started, count, first, last, [&](Started& item, auto... x) TENSORLANE_INLINE_LAMBDA {
       const Started value = item = Stages::start(x...);
@@ -73,13 +75,13 @@ class StagedMap {
 
     // A repair needs the operands, which `out` may overwrite.
     const bool repairs = kRepairs && any_bit_set(unusual);
-    V drafts[kBlock];
+    V drafts[kLongestBlock];
     std::byte* next = repairs ? reinterpret_cast<std::byte*>(drafts) : out;
     const auto write = [&](V result) TENSORLANE_INLINE_LAMBDA {
       store_bytes(result, next);
       next += kVectorBytes;
     };
-    Advanced advanced[kBlock];
+    Advanced advanced[kLongestBlock];
     Advanced* place = advanced;
     for_each(started, count, first, last, [&](Started item, auto... x) TENSORLANE_INLINE_LAMBDA {
       if constexpr (kFinishes) {
@@ -109,8 +111,9 @@ class StagedMap {
   static void run_steps(std::byte* out, const Source* given, size_t steps) {
     Source first = given[0];
     Source last = given[kLast];
-    for (; steps != 0; steps -= std::min(steps, kBlock), out += kBlock * kVectorBytes) {
-      run_block(out, first, last, std::min(steps, kBlock));
+    for (size_t count = 0; steps != 0; steps -= count, out += kBlock * kVectorBytes) {
+      count = steps <= kLongestBlock ? steps : kBlock;
+      run_block(out, first, last, count);
       first.data += first.stride * kLanes<T> * kBlock;
       last.data += last.stride * kLanes<T> * kBlock;
     }
