@@ -15,7 +15,7 @@ namespace {
 
 // The ops that work on symbolic dims, beside those of the op table. Each is between spaces.
 constexpr std::string_view kTakeSymbols =
-    " addN mulN maximumN minimumN meanN maskedFill nanToNum isclose copy fill"
+    " addN mulN maximumN minimumN meanN maskedFill isclose copy fill"
     " to contiguous clone isContiguous sharesMemory resultType zerosLike onesLike emptyLike "
     "fullLike randLike randnLike"
     " reshape view flatten unflatten permute transpose T mT movedim squeeze unsqueeze expand "

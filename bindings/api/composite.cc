@@ -57,7 +57,6 @@ const Family kFamily([](Api& api) {
              [](Target input, Operand mask, Operand value) {
                return masked_fill(input.tensor, mask, value, in_place(input));
              });
-  /// Replaces NaN, by default with 0, and infinities, by default with the dtype's extremes.
   api.define("nanToNum",
              {"input", {"nan", 0}, "posinf", "neginf", "*", "dtype", "out", "accumulate"},
              [](const Tensor& input, double nan, Number positive, Number negative,

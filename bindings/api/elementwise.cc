@@ -119,7 +119,7 @@ const Family kFamily([](Api& api) {
       case Op::kLerp: define_lerp(api); break;
       // These are reached through functions with further arguments, in composite.cc.
       case Op::kRound:
-      case Op::kMakeFinite:
+      case Op::kNanToNum:
       case Op::kGelu:
       case Op::kGeluTanh:
       case Op::kSoftplus: break;

@@ -33,7 +33,7 @@ constexpr uint32_t code_of(LinkOp op, bool repeated) {
 
 /// A product and a sum use different units of the processor, so one step does both. Its code is
 /// this, plus 1 if the factor is repeated and 2 if the addend is.
-constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kRelu, true) + 1;
+constexpr uint32_t kMultiplyAdd = code_of(LinkOp::kFromUint8, true) + 1;
 
 constexpr uint32_t scaled_code_of(LinkOp op) {
   return kMultiplyAdd + 3 + static_cast<uint32_t>(op);

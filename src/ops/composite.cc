@@ -38,7 +38,7 @@ double power_of_ten(int64_t exponent, double limit) {
 
 Tensor replace_parts(const Tensor& parts, const Replacements& replacements) {
   const double largest = float_limits(parts.dtype()).max;
-  Tensor result = make_finite(parts, replacements.nan, largest);
+  Tensor result = where(isnan(parts), replacements.nan, make_finite(parts));
   if (const auto value = replacements.positive_infinity)
     result = where(gt(parts, largest), *value, result);
   if (const auto value = replacements.negative_infinity)
@@ -86,6 +86,9 @@ Tensor scaled_softplus(const Operand& input, double beta, double threshold,
 
 Tensor nan_to_num(const Tensor& input, const Replacements& replacements,
                   const ElementwiseOptions& options) {
+  const bool is_default = replacements.nan == 0 && !std::signbit(replacements.nan) &&
+                          !replacements.positive_infinity && !replacements.negative_infinity;
+  if (is_default) return make_finite(input, options);
   return finish(input.type(), options, [&] {
     if (kind(input.dtype()) == Kind::kFloat) return replace_parts(input, replacements);
     Tensor copy = clone(input, MemoryFormat::kContiguous);

@@ -60,14 +60,6 @@ struct Clamp : Hot {
   }
 };
 
-struct MakeFinite : Hot {
-  template <class V>
-  HWY_INLINE V operator()(V value, V for_nan, V largest) const {
-    const V bounded = pseudo_min(pseudo_max(value, hn::Neg(largest)), largest);
-    return hn::IfThenElse(hn::IsNaN(value), for_nan, bounded);
-  }
-};
-
 /// Selects whole elements, so one kernel serves every dtype of a size.
 struct Where {
   /// Widens bools into `kVectors` masks for elements of `kSize` bytes.

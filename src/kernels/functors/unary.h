@@ -175,6 +175,36 @@ struct Isfinite : Signless, WidensIntegers {
   }
 };
 
+/// `NanToNum` on the bits of a half float, whose largest value comes just before its infinity.
+template <class Half>
+struct HalfNanToNum {
+  HWY_INLINE Vec<int16_t> operator()(Vec<int16_t> bits) const {
+    constexpr int16_t kInfinity = std::is_same_v<Half, Float16> ? 0x7C00 : 0x7F80;
+    const Vec<int16_t> size = hn::And(bits, constant<int16_t{0x7FFF}>());
+    const Vec<int16_t> finite =
+        bits + hn::VecFromMask(Tag<int16_t>(), size == constant<kInfinity>());
+    return hn::IfThenZeroElse(size > constant<kInfinity>(), finite);
+  }
+};
+
+struct NanToNum {
+  template <class T>
+    requires(HalfFloat<T> || std::is_integral_v<T>)
+  static constexpr Kernel kKernel =
+      std::conditional_t<HalfFloat<T>, Map<HalfNanToNum<T>, int16_t, 1>,
+                         Map<Unchanged, Word<sizeof(T)>, 1>>::kKernel;
+
+  template <class T>
+  HWY_INLINE Vec<T> operator()(Vec<T> x) const {
+    return hn::IfThenZeroElse(hn::IsNaN(x),
+                              math::clamp_magnitude<std::numeric_limits<T>::max()>(x));
+  }
+  template <class T>
+  HWY_INLINE ComplexVec<T> operator()(ComplexVec<T> z) const {
+    return {(*this)(z.re), (*this)(z.im)};
+  }
+};
+
 struct LogicalNot {
   HWY_INLINE Bytes operator()(Bytes x) const { return hn::Xor(x, constant<uint8_t{1}>()); }
 };

@@ -37,7 +37,7 @@ HWY_NOINLINE Vec<T> rest_of_magnitudes(Vec<T> x, Vec<T> y) {
   rest = rest + hn::IfThenElseZero(rest < zero<T>(), divisor);
 
   // An infinite divisor makes the rest NaN. The C function is exact, so it serves float too.
-  const Mask<T> is_exact = hn::And(quotient < constant<kQuotientLimit<T>>(), rest == rest);
+  const Mask<T> is_exact = hn::AndNot(hn::IsNaN(rest), quotient < constant<kQuotientLimit<T>>());
   if (HWY_LIKELY(hn::AllTrue(Tag<T>(), is_exact))) return rest;
   const auto exact = [](double a, double b) { return static_cast<T>(std::fmod(a, b)); };
   return hn::Abs(recompute_lanes(rest, is_exact, exact, x, y));

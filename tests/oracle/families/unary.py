@@ -80,6 +80,11 @@ def row_cases():
         yield from unary(op, REAL, typed_like=jnp.negative)
     for op in ["isnan", "isinf", "isfinite", "real", "imag"]:
         yield from unary(op, ALL)
+    for index, dtype in enumerate(ALL):
+        # A half float is evaluated as float32, whose limits are not its own.
+        largest = float(jnp.finfo(dtype).max) if dtype in HALF else None
+        finite = lambda x: np.nan_to_num(x, posinf=largest, neginf=largest and -largest)
+        yield list(unary("nanToNum", ALL, finite, jnp.copy))[index]
     yield from unary("conj", ALL, typed_like=jnp.copy)
     yield from unary("logicalNot", ALL, name="logical_not")
     yield from unary("bitwiseNot", BOOL + INTEGER, name="invert")
