@@ -9,6 +9,7 @@
 #include "ops/to.h"
 #include "ops/views.h"
 #include "schema/typing.h"
+#include "types/limits.h"
 #include "types/registry.h"
 
 namespace tensorlane::bindings {
@@ -137,6 +138,12 @@ Argument StandIns::replace(const BoundArgument& argument, const Argument& value)
   }
   if (is_dtype(argument)) {
     return requested_ == moved_ ? bits_dtype(*moved_) : info(*requested_).compute;
+  }
+  // `nanToNum` would otherwise take the limits of float32, which round back to infinities.
+  if (is_listed(" posinf neginf ", argument.name) && value.is_none() &&
+      operands_[0].dtype == DType::kFloat8E5m2) {
+    constexpr double kLargest = float_limits(DType::kFloat8E5m2).max;
+    return argument.name == "posinf" ? kLargest : -kLargest;
   }
   if (!is_operand(argument, value)) return value;
 

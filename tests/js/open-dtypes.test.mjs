@@ -100,3 +100,9 @@ test("every function on strings", () => {
     assert.ok(!taken.has(name), name);
   }
 });
+
+test("nanToNum keeps within the limits of float8_e5m2", () => {
+  const x = tl.tensor([Number.NaN, Infinity, -Infinity, 1.5], { dtype: tl.float8_e5m2 });
+  assert.deepEqual(x.nanToNum().toArray(), [0, 57344, -57344, 1.5]);
+  assert.deepEqual(x.nanToNum_(2, 4).toArray(), [2, 4, -57344, 1.5]);
+});
