@@ -228,6 +228,20 @@ class FoldPass {
 
 }  // namespace
 
+bool is_short_float_span(const Tensor& tensor) {
+  return (tensor.dtype() == DType::kFloat32 || tensor.dtype() == DType::kFloat64) &&
+         tensor.has_data() && tensor.is_contiguous() && tensor.storage().recipe() == nullptr &&
+         tensor.numel() <= static_cast<int64_t>(kernels::kMaxNarrowSum);
+}
+
+Tensor fold_short_span(Fold fold, const Tensor& tensor, const std::byte* others) {
+  Tensor result = Tensor::allocate({}, {tensor.dtype()});
+  kernels::fold_kernel(fold, tensor.dtype())
+      .along(result.mutable_data(),
+             {tensor.data(), 0, 1, static_cast<size_t>(tensor.numel()), nullptr, others});
+  return result;
+}
+
 Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
                      const Dims& kept_shape, Fold fold, const std::byte* centers) {
   const FoldKernel& kernel = kernels::fold_kernel(fold, value.dtype);

@@ -15,4 +15,10 @@ using kernels::Fold;
 Tensor run_fold_pass(Program& program, Program::Value value, const Dims& shape,
                      const Dims& kept_shape, Fold fold, const std::byte* centers = nullptr);
 
+/// Whether a tensor is so short and plain that planning a fold would take longer than running it.
+bool is_short_float_span(const Tensor& tensor);
+
+/// Folds all of such a tensor, paired with `others` if the fold takes pairs, into a 0-d one.
+Tensor fold_short_span(Fold fold, const Tensor& tensor, const std::byte* others = nullptr);
+
 }  // namespace tensorlane

@@ -90,6 +90,11 @@ Tensor wide_variance(const Reduction& reduction, double correction) {
              std::max(count - correction, 0.0));
 }
 
+bool is_short_float_total(const Tensor& input, const ReduceOptions& options) {
+  return !options.dims && !options.keepdim && !options.dtype &&
+         options.destination.target() == nullptr && is_short_float_span(input);
+}
+
 using Reduce = Tensor (*)(const Tensor&, const ReduceOptions&);
 
 /// Records a reduction of a recorded tensor. By the time that it runs, it is known whether other
@@ -112,6 +117,7 @@ Tensor run_or_record(const Tensor& input, const ReduceOptions& options, Reduce r
 }  // namespace
 
 Tensor sum(const Tensor& input, const ReduceOptions& options) {
+  if (is_short_float_total(input, options)) return fold_short_span(Fold::kSum, input);
   return run_or_record(input, options, sum_or_product<Fold::kSum>);
 }
 

@@ -135,7 +135,7 @@ template <class Function, class T>
 class WholeDivision {
   using V = Vec<T>;
 
-  static constexpr size_t kBlock = 64;
+  static constexpr size_t kBlock = 256;
   static constexpr T kShortQuotient = by_type<T>(0x1p12f, 0x1p25);
   static constexpr bool kTruncates = std::is_same_v<Function, Fmod>;
 
