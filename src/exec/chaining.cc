@@ -9,18 +9,6 @@ namespace {
 using kernels::LinkOp;
 using Instruction = Program::Instruction;
 
-/// The instruction as a link that takes its running value from one of its sources.
-Instruction as_link(Instruction instruction, size_t side) {
-  const bool is_square = instruction.sources[0] == instruction.sources[1];
-  instruction.link = instruction.kernel != nullptr
-                         ? kernels::link_op(*instruction.kernel, side == 0)
-                         : LinkOp::kNone;
-  if (is_square && instruction.link == LinkOp::kMultiply) instruction.link = LinkOp::kSquare;
-  const uint8_t operand = instruction.sources[1 - side];
-  instruction.sources = {instruction.sources[side], operand, operand};
-  return instruction;
-}
-
 /// Replaces the newest chain with one instruction, if it is only a product and a sum.
 void combine_multiply_add(std::vector<Instruction>& backwards) {
   const Instruction first = backwards.back();
@@ -134,6 +122,17 @@ class Chaining {
 };
 
 }  // namespace
+
+Instruction as_link(Instruction instruction, size_t side) {
+  const bool is_square = instruction.sources[0] == instruction.sources[1];
+  instruction.link = instruction.kernel != nullptr
+                         ? kernels::link_op(*instruction.kernel, side == 0)
+                         : LinkOp::kNone;
+  if (is_square && instruction.link == LinkOp::kMultiply) instruction.link = LinkOp::kSquare;
+  const uint8_t operand = instruction.sources[1 - side];
+  instruction.sources = {instruction.sources[side], operand, operand};
+  return instruction;
+}
 
 std::vector<Instruction> in_chains(std::vector<Instruction> instructions,
                                    std::span<const Program::Slot> slots) {

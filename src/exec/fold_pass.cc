@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "exec/chaining.h"
 #include "exec/tile_grid.h"
 #include "kernels/copy.h"
 
@@ -35,12 +36,7 @@ PairedFold find_paired_fold(const Program& program, Fold fold, DType dtype) {
   using kernels::LinkOp;
   const auto instructions = program.instructions();
   const auto op_of = [](const Program::Instruction& instruction) {
-    const LinkOp op = instruction.kernel != nullptr && !instruction.is_scaled()
-                          ? kernels::link_op(*instruction.kernel, true)
-                          : LinkOp::kNone;
-    return op == LinkOp::kMultiply && instruction.sources[0] == instruction.sources[1]
-               ? LinkOp::kSquare
-               : op;
+    return instruction.is_scaled() ? LinkOp::kNone : as_link(instruction, 0).link;
   };
   const LinkOp first = op_of(instructions[0]);
   const bool is_one = instructions.size() == 1;

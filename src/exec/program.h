@@ -2,6 +2,7 @@
 // An eager op is a short one and a fused expression a longer one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -104,6 +105,11 @@ class Program {
   std::span<const Instruction> instructions() const { return instructions_; }
   const Repeated& constant_at(size_t index) const { return constants_[index]; }
   size_t most_registers() const { return is_fused_ ? registers_ : instructions_.size(); }
+  size_t widest_itemsize() const {
+    size_t widest = 1;
+    for (const Slot& slot : slots_) widest = std::max<size_t>(widest, slot.itemsize);
+    return widest;
+  }
   bool is_output(size_t operand) const { return (outputs_ >> operand & 1) != 0; }
 
   /// Whether a single kernel reads the inputs and writes the output.

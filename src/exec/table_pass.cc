@@ -107,6 +107,8 @@ bool try_table_pass(const Program& program, const LoopNest& loops) {
   const std::span<const Strided> operands = program.operands();
   // A guard could refuse a code that no element has.
   if (program.cost() <= kLookUpCost || program.has_guards()) return false;
+  // Costs are by the vector, which holds so many bytes that their own kernels beat a look-up.
+  if (program.widest_itemsize() == 1) return false;
   for (size_t codes = 0; codes + 1 < operands.size(); ++codes) {
     if (operands[codes].itemsize != 1) continue;
     TablePass pass(program, loops, codes);

@@ -17,20 +17,13 @@ using Origin = Program::Origin;
 constexpr size_t kBlockBytes = 4096;
 constexpr size_t kMostRegistersForDoubleBlocks = 3;
 
-size_t widest_itemsize(const Program& program) {
-  size_t widest = 1;
-  for (const Program::Slot& slot : program.slots())
-    widest = std::max<size_t>(widest, slot.itemsize);
-  return widest;
-}
-
 }  // namespace
 
 size_t TileRunner::block_length(const Program& program) {
   const size_t registers = std::max<size_t>(program.most_registers(), 1);
   const size_t wanted = kBlockBytes * (registers <= kMostRegistersForDoubleBlocks ? 2 : 1);
   const size_t bytes = std::min(wanted, kRegisterBytes / registers & ~(kStepBytes - 1));
-  return bytes >> std::countr_zero(widest_itemsize(program));
+  return bytes >> std::countr_zero(program.widest_itemsize());
 }
 
 TileRunner::TileRunner(const Program& program, const Loop& columns, const Loop& rows,
@@ -86,7 +79,7 @@ void TileRunner::assign_registers() {
   }
 
   // Walking backwards, a value comes alive at its last use and dies where it is computed.
-  const size_t register_bytes = block_length_ * widest_itemsize(program_);
+  const size_t register_bytes = block_length_ * program_.widest_itemsize();
   InlineVector<const std::byte*, Program::kMaxValues> unused;
   const auto give_buffer = [&](uint8_t id) {
     if (slots[id].origin != Origin::kComputed || blocks_[id].data != nullptr) return;

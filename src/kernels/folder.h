@@ -3,11 +3,11 @@
 
 #include <array>
 #include <cstring>
-#include <functional>
 #include <limits>
 
 #include "kernels/convert.h"
 #include "kernels/fold.h"
+#include "kernels/functors/arithmetic.h"
 #include "kernels/map.h"
 
 namespace tensorlane::kernels {
@@ -47,7 +47,7 @@ struct SquaredDifference {
 
 /// What computes a term of two elements.
 template <Term kTerm>
-using PairOf = std::conditional_t<kTerm == Term::kProduct, std::multiplies<>, SquaredDifference>;
+using PairOf = std::conditional_t<kTerm == Term::kProduct, functors::Mul, SquaredDifference>;
 
 /// Reads `From`, turns it into a term of type `T`, and combines those with `Merge`.
 template <Op kMerge, class Merge, class From, class T, Term kTerm = Term::kValue>

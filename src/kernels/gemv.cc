@@ -1,11 +1,11 @@
 // Products of a matrix with a few vectors, which read the matrix once and where it lies.
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "kernels/convert.h"
 #include "kernels/dots.h"
 #include "kernels/fold.h"
+#include "kernels/functors/arithmetic.h"
 #include "kernels/gemm.h"
 #include "kernels/kernel.h"
 
@@ -45,7 +45,7 @@ struct VectorKernels {
 };
 
 template <class From, class T = LaneOf<From>>
-constexpr VectorKernels kKernels = {add_dots<std::multiplies<>, From, T>, add_multiples<From, T>};
+constexpr VectorKernels kKernels = {add_dots<functors::Mul, From, T>, add_multiples<From, T>};
 
 const VectorKernels& kernels_for(DType dtype) {
   switch (dtype) {
