@@ -40,8 +40,8 @@ function launchWorkers(): void {
 
 /** The number of threads that large ops use, the calling one included. */
 export function getNumThreads(): number {
-  const wanted = Array.from({ length: wantedWorkers }, (_, index) => workers[index]);
-  return 1 + wanted.filter((worker) => worker?.serves ?? startsAtOnce).length;
+  const idle = workers.slice(0, wantedWorkers).filter(({ serves }) => !serves);
+  return 1 + wantedWorkers - idle.length;
 }
 
 /**
@@ -69,8 +69,7 @@ export async function setNumThreads(count: number): Promise<number> {
 export function enableThreads(): void {
   while (spareStacks.length < wantedWorkers) spareStacks.push(core._allocate_stack());
   core.launchWorkers = launchWorkers;
-  // A browser's workers wait for the event loop anyway, so the first result need not wait for them.
   if (startsAtOnce) core._launch_on_demand();
-  else if (wantedWorkers > 0) setTimeout(launchWorkers);
+  else launchWorkers();
   updatePool();
 }
