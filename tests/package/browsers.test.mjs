@@ -18,6 +18,7 @@ const settings = {
   "isolation and a strict policy": { isolated: true, strict: true },
 };
 const RAMP_TOTAL = (2 ** 20 * (2 ** 20 - 1)) / 2;
+const PATIENCE_MS = 20_000;
 
 /** A tab, and the uncaught errors in it. */
 async function openTab(browser) {
@@ -30,11 +31,24 @@ async function openTab(browser) {
   return { page, errors };
 }
 
-async function assertWorks({ page, errors }, url, { isolated, strict }) {
+async function loadReports({ page, errors }, url, attempts) {
   errors.length = 0;
   await page.goto(url);
   assert.deepEqual(errors, []);
-  const [inPage, inWorker] = await page.evaluate(() => globalThis.reports);
+  const reports = await page.evaluate((patience) => {
+    const deadline = new Promise((resolve) => setTimeout(resolve, patience, null));
+    return Promise.race([globalThis.reports, deadline]);
+  }, PATIENCE_MS);
+  if (reports !== null) return reports;
+  assert.ok(attempts > 1, `the app did not report within ${PATIENCE_MS} ms`);
+  return loadReports({ page, errors }, url, attempts - 1);
+}
+
+async function assertWorks(name, tab, url, { isolated, strict }) {
+  // Under a WebDriver session, and only then, Firefox sometimes deadlocks in the `new Worker` of
+  // any worker that starts another.
+  const attempts = name === "firefox" && isolated ? 3 : 1;
+  const [inPage, inWorker] = await loadReports(tab, url, attempts);
   // The policy allows no worker from a blob.
   const threads = isolated && !strict ? 2 : 1;
   for (const [{ printed, ...rest }, factor] of [
@@ -44,7 +58,7 @@ async function assertWorks({ page, errors }, url, { isolated, strict }) {
     assertPrintsComments(example, printed);
     assert.deepEqual(rest, { total: factor * RAMP_TOTAL, threads, isolated, allowsEval: !strict });
   }
-  assert.deepEqual(errors, []);
+  assert.deepEqual(tab.errors, []);
 }
 
 describe("the packed tarball", { timeout: 600_000 }, () => {
@@ -75,7 +89,7 @@ describe("the packed tarball", { timeout: 600_000 }, () => {
           });
           t.after(() => server.close());
           for (const [name, tab] of tabs) {
-            await t.test(`in ${name}`, () => assertWorks(tab, server.url, setting));
+            await t.test(`in ${name}`, () => assertWorks(name, tab, server.url, setting));
           }
         });
       }
