@@ -1,5 +1,7 @@
 #include "bindings/stand_ins.h"
 
+#include <cmath>
+
 #include "base/error.h"
 #include "bindings/parameter.h"
 #include "exec/codec.h"
@@ -9,7 +11,6 @@
 #include "ops/to.h"
 #include "ops/views.h"
 #include "schema/typing.h"
-#include "types/limits.h"
 #include "types/registry.h"
 
 namespace tensorlane::bindings {
@@ -139,11 +140,10 @@ Argument StandIns::replace(const BoundArgument& argument, const Argument& value)
   if (is_dtype(argument)) {
     return requested_ == moved_ ? bits_dtype(*moved_) : info(*requested_).compute;
   }
-  // `nanToNum` would otherwise take the limits of float32, which round back to infinities.
-  if (is_listed(" posinf neginf ", argument.name) && value.is_none() &&
-      operands_[0].dtype == DType::kFloat8E5m2) {
-    constexpr double kLargest = float_limits(DType::kFloat8E5m2).max;
-    return argument.name == "posinf" ? kLargest : -kLargest;
+  // `nanToNum` would otherwise take the limits of the compute dtype, which may round to infinities.
+  const DType input = operands_[0].dtype;
+  if (is_listed(" posinf neginf ", argument.name) && value.is_none() && !is_built_in(input)) {
+    return finite_extreme(input, argument.name == "posinf" ? INFINITY : -INFINITY);
   }
   if (!is_operand(argument, value)) return value;
 

@@ -1,6 +1,9 @@
 #include "exec/codec.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
 #include <vector>
 
 #include "base/checked.h"
@@ -20,6 +23,7 @@ struct Codec {
   Convert encode_float64 = nullptr;
   Storage table = {};  // The value of every bit pattern, in the compute dtype.
   bool table_failed = false;
+  std::optional<double> finite_extremes[2] = {};  // By sign bit.
 };
 
 kernels::Float8Format format_of(DType dtype) {
@@ -120,6 +124,19 @@ Tensor encoded(const Tensor& values, DType dtype) {
                  is_wide ? DType::kFloat64 : about.compute, about.storage);
 }
 
+/// The value as it reads back from the dtype, or NaN if the dtype refuses it.
+double round_trip(double value, DType dtype) {
+  const Tensor stored = Tensor::allocate({}, {dtype});
+  const Tensor read = Tensor::allocate({}, {DType::kFloat64});
+  try {
+    write_converted(stored, value);
+    write_converted(read, stored);
+    return *read.data_as<double>();
+  } catch (const Error&) {
+    return NAN;
+  }
+}
+
 }  // namespace
 
 DType register_dtype(const DTypeDefinition& definition) {
@@ -146,6 +163,22 @@ Tensor reinterpret(const Tensor& tensor, DType dtype) {
 DType bits_dtype(DType dtype) {
   if (itemsize(dtype) > 2) return info(dtype).storage;
   return itemsize(dtype) == 1 ? DType::kUint8 : DType::kUint16;
+}
+
+double finite_extreme(DType dtype, double infinity) {
+  std::optional<double>& known = codec_of(dtype).finite_extremes[infinity < 0 ? 1 : 0];
+  if (known) return *known;
+  // Magnitudes are ordered as their bits are, so this is a bisection.
+  double extreme = 0;
+  uint64_t fitting = 0;
+  for (uint64_t bit = uint64_t{1} << 62; bit != 0; bit /= 2) {
+    const double tried = std::copysign(std::bit_cast<double>(fitting | bit), infinity);
+    const double kept = std::isfinite(tried) ? round_trip(tried, dtype) : tried;
+    if (!std::isfinite(kept)) continue;
+    fitting |= bit;
+    extreme = kept;
+  }
+  return known.emplace(extreme);
 }
 
 void write_converted(const Tensor& target, const Operand& source) {

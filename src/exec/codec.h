@@ -33,6 +33,9 @@ Tensor reinterpret(const Tensor& tensor, DType dtype);
 /// A built-in dtype that moves the elements of a registered one without changing a bit.
 DType bits_dtype(DType dtype);
 
+/// The finite value of a registered dtype that is nearest to `infinity`, of either sign.
+double finite_extreme(DType dtype, double infinity);
+
 /// `write_elements` where a dtype is not built in. If a conversion throws, nothing is written.
 void write_converted(const Tensor& target, const Operand& source);
 

@@ -44,6 +44,16 @@ TileShape span_tile(size_t rows, size_t columns, bool is_costly) {
   return {std::clamp<size_t>(part / columns, 1, rows), std::min(columns, part), false};
 }
 
+size_t most_joined_bytes(const Program& program, const Loop& columns) {
+  if (!program.is_one_kernel()) return kMostJoinedForProgram;
+  const Program::Instruction& instruction = program.instructions()[0];
+  const Program::Slot second = program.slots()[instruction.sources[1]];
+  const bool has_loop_over_rows =
+      instruction.kernel->run_rows != nullptr &&
+      (second.origin == Program::Origin::kConstant || columns.strides[second.index] == 0);
+  return has_loop_over_rows ? kernels::kStepBytes : kMostJoinedForOneKernel;
+}
+
 TileShape choose_tile(const Program& program, LoopNest& loops) {
   const std::span<const Strided> operands = program.operands();
   const size_t transposed_itemsize = bring_transposed_loop_in(loops, operands);
@@ -76,9 +86,8 @@ TileShape choose_tile(const Program& program, LoopNest& loops) {
     return {strip, std::min(columns, length < 32 ? length : length & ~size_t{15}), false};
   }
   // Joining rows takes a copy of each operand that has gaps, or one value per row.
-  const size_t most_joined =
-      program.is_one_kernel() ? kMostJoinedForOneKernel : kMostJoinedForProgram;
-  const bool runs_by_rows = strided_bytes == 0 && uint64_t{columns} * joined_bytes >= most_joined;
+  const bool runs_by_rows = strided_bytes == 0 && uint64_t{columns} * joined_bytes >=
+                                                      most_joined_bytes(program, loops[0]);
   if (rows > 1 && columns * 2 <= block && !runs_by_rows) {
     // Whole steps of every kernel, where that many rows fit.
     const size_t fitting = block / columns;

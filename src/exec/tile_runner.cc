@@ -186,6 +186,20 @@ void TileRunner::run_one_kernel(const Pointers& pointers, size_t rows, size_t co
     steps[i] = step_of(instruction.sources[i]);
     may_run_over &= sources[i].data != out;
   }
+  const size_t span = sources[0].stride != 0 ? 0 : 1;
+  if (kernel.run_rows != nullptr && row_bytes >= kStepBytes && sources[span].stride != 0 &&
+      sources[1 - span].stride == 0 && (span == 0 || kernels::commutes(*instruction.kernel))) {
+    const Program::Slot value = program_.slots()[instruction.sources[1 - span]];
+    const bool is_operand = value.origin == Origin::kOperand;
+    return kernel.run_rows({.out = out,
+                            .rows = sources[span].data,
+                            .values = is_operand ? pointers[value.index] : sources[1 - span].data,
+                            .out_stride = out_step,
+                            .row_stride = steps[span],
+                            .value_stride = is_operand ? streams_[value.index].row_stride : 0,
+                            .count = rows,
+                            .length = columns});
+  }
   InlineVector<Stream*, kMaxArity> changing;
   for (Stream& stream : streams_) {
     if (stream.access == Access::kRepeated && stream.row_stride != 0) changing.push_back(&stream);

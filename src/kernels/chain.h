@@ -29,6 +29,12 @@ enum class LinkOp : uint8_t {
 /// The link that does a kernel's work when x is its first operand, or else its second.
 LinkOp link_op(const Kernel& kernel, bool x_is_first);
 
+/// Whether the kernel is a float sum or product, whose operands may change places.
+inline bool commutes(const Kernel& kernel) {
+  const LinkOp op = link_op(kernel, false);
+  return op == LinkOp::kAdd || op == LinkOp::kMultiply;
+}
+
 /// `a * b + c` for floats of this size, rounded twice. So short a chain is quicker as one kernel.
 const Kernel& multiply_add_kernel(size_t itemsize);
 

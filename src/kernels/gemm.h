@@ -43,9 +43,6 @@ void multiply_packed(const Product& product);
 bool suits_vectors(const Product& product);
 void multiply_by_vectors(const Product& product);
 
-/// `out[i][j] = a[i] * b[j]` in dense rows, which must be at least a step long.
-void multiply_outer(float* out, const float* a, size_t rows, const float* b, size_t columns);
-
 /// Products of one shape, whose matrices are these many bytes apart.
 struct Batch {
   size_t count = 1;

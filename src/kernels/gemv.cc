@@ -102,22 +102,6 @@ void add_block(const Arrangement& plan, DType dtype, const Matrix& matrix, std::
 
 }  // namespace
 
-void multiply_outer(float* out, const float* a, size_t rows, const float* b, size_t columns) {
-  constexpr size_t kStep = kStepBytes / sizeof(float);
-  for (const float* const end = a + rows; a != end; ++a, out += columns) {
-    const Vec<float> factor = splat(*a);
-    const auto write = [&](float* to, const float* from) TENSORLANE_INLINE_LAMBDA {
-      for (size_t i = 0; i < kStep; i += kLanes<float>) store(load(from + i) * factor, to + i);
-    };
-    // The last step may overlap the one before it.
-    float* const last = out + columns - kStep;
-    const float* from = b;
-    HWY_UNROLL(1)
-    for (float* to = out; to < last; to += kStep, from += kStep) write(to, from);
-    write(last, b + columns - kStep);
-  }
-}
-
 bool suits_vectors(const Product& product) {
   const Arrangement plan(product);
   const bool has_kernel =

@@ -23,6 +23,18 @@ struct Source {
 inline constexpr uint8_t kDivisionCost = 3;
 inline constexpr uint8_t kTranscendentalCost = 8;
 
+/// Rows of at least one step, each of which meets one value. Strides are in bytes.
+struct RowsWithValues {
+  std::byte* out;
+  const std::byte* rows;
+  const std::byte* values;
+  ptrdiff_t out_stride;
+  ptrdiff_t row_stride;
+  ptrdiff_t value_stride;
+  size_t count;
+  size_t length;
+};
+
 struct Kernel {
   /// Computes `steps` whole steps. `out` may be the same span as a source of the same itemsize.
   void (*run_steps)(std::byte* out, const Source* sources, size_t steps) = nullptr;
@@ -30,6 +42,8 @@ struct Kernel {
   uint8_t arity = 0;
   uint8_t out_itemsize = 0;
   uint8_t cost = 1;
+  /// Optional, for two operands, with the value as the second. `out` may be the same as the rows.
+  void (*run_rows)(const RowsWithValues& work) = nullptr;
 
   explicit operator bool() const { return run_steps != nullptr; }
 

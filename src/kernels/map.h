@@ -114,7 +114,8 @@ struct Divides {};
 struct Signless {};
 
 /// A functor that derives from this is so short and common that it gets a second loop, which keeps
-/// all operands after the first in registers when they are repeated values.
+/// all operands after the first in registers when they are repeated values. With two operands of
+/// float32, it also gets one over rows.
 struct Hot {};
 
 /// The kernel that applies `Functor` to `kArity` operands of type `T`.
@@ -172,9 +173,32 @@ class Map {
     }
   }
 
+  static void run_rows(const RowsWithValues& given) {
+    RowsWithValues work = given;
+    const size_t last = work.length * sizeof(T) - kStepBytes;
+    for (; work.count != 0; --work.count) {
+      const Vec<T> value = as<T>(load_repeated<sizeof(T)>(work.values));
+      // The last step may overlap the one before it, so it is read before that is written.
+      std::array<Vec<T>, kGroups> tail;
+      for (size_t i = 0; i < kGroups; ++i) {
+        tail[i] = Functor()(Input::read(work.rows + last + i * kGroupBytes), value);
+      }
+      run_with_fixed(work.out, work.rows, (last + kStepBytes - 1) / kStepBytes, value);
+      Out::template write<kGroups>(work.out + last, [&](size_t i) { return tail[i]; });
+      work.out += work.out_stride;
+      work.rows += work.row_stride;
+      work.values += work.value_stride;
+    }
+  }
+
  public:
-  static constexpr Kernel kKernel = {run_steps, std::countr_zero(kStep), kArity, Out::kItemsize,
-                                     kCost};
+  static constexpr Kernel kKernel = [] {
+    Kernel kernel = {run_steps, std::countr_zero(kStep), kArity, Out::kItemsize, kCost};
+    if constexpr (std::is_base_of_v<Hot, Functor> && std::is_same_v<T, float> && kArity == 2) {
+      kernel.run_rows = run_rows;
+    }
+    return kernel;
+  }();
 };
 
 }  // namespace tensorlane::kernels

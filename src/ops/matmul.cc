@@ -3,9 +3,7 @@
 #include "base/error.h"
 #include "exec/copy.h"
 #include "exec/fold_pass.h"
-#include "exec/parallel.h"
 #include "exec/product_pass.h"
-#include "exec/recording.h"
 #include "ops/elementwise.h"
 #include "ops/to.h"
 #include "ops/views.h"
@@ -33,27 +31,6 @@ Tensor sum_of_products(const Tensor& a, const Tensor& b, DType wide) {
 bool is_short_float_dot(const Tensor& a, const Tensor& b) {
   return is_short_float_span(a) && is_short_float_span(b) && a.dtype() == b.dtype() &&
          a.numel() == b.numel();
-}
-
-bool is_wide_float32_outer(const Tensor& a, const Tensor& b) {
-  const auto fits = [](const Tensor& x) {
-    return x.type() == ValueType{DType::kFloat32} && x.has_data() && x.is_contiguous();
-  };
-  return fits(a) && fits(b) && b.nbytes() >= static_cast<int64_t>(kernels::kStepBytes);
-}
-
-Tensor wide_float32_outer(const Tensor& a, const Tensor& b) {
-  Tensor result = Tensor::allocate({a.numel(), b.numel()}, {DType::kFloat32});
-  auto* const out = result.mutable_data_as<float>();
-  const auto* const factors = a.data_as<float>();
-  const auto* const values = b.data_as<float>();
-  const auto columns = static_cast<size_t>(b.numel());
-  parallel_ranges(static_cast<size_t>(a.numel()), divide_rounding_up(kTaskElements / 2, columns),
-                  [&](size_t first, size_t rows) {
-                    kernels::multiply_outer(out + first * columns, factors + first, rows, values,
-                                            columns);
-                  });
-  return result;
 }
 
 /// `a` and `b` have at least two dims. The result is contiguous, and may have a wider dtype.
@@ -136,8 +113,6 @@ Tensor dot(const Tensor& a, const Tensor& b, const Destination& destination) {
 
 Tensor outer(const Tensor& a, const Tensor& b, const Destination& destination) {
   require_vectors(a, b);
-  if (destination.target() == nullptr && !is_recording() && is_wide_float32_outer(a, b))
-    return wide_float32_outer(a, b);
   // The kernel is quickest when its second operand is the one that is constant along a row.
   return mul(b, unsqueeze(a, 1), {.destination = destination});
 }

@@ -90,11 +90,6 @@ Tensor wide_variance(const Reduction& reduction, double correction) {
              std::max(count - correction, 0.0));
 }
 
-bool is_short_float_total(const Tensor& input, const ReduceOptions& options) {
-  return !options.dims && !options.keepdim && !options.dtype &&
-         options.destination.target() == nullptr && is_short_float_span(input);
-}
-
 using Reduce = Tensor (*)(const Tensor&, const ReduceOptions&);
 
 /// Records a reduction of a recorded tensor. By the time that it runs, it is known whether other
@@ -114,23 +109,30 @@ Tensor run_or_record(const Tensor& input, const ReduceOptions& options, Reduce r
                      });
 }
 
+/// For an op that is one fold, and keeps a float dtype.
+Tensor run_fold(Fold fold, const Tensor& input, const ReduceOptions& options, Reduce reduce) {
+  const bool is_plain_total = !options.dims && !options.keepdim && !options.dtype &&
+                              options.destination.target() == nullptr;
+  if (is_plain_total && is_short_float_span(input)) return fold_short_span(fold, input);
+  return run_or_record(input, options, reduce);
+}
+
 }  // namespace
 
 Tensor sum(const Tensor& input, const ReduceOptions& options) {
-  if (is_short_float_total(input, options)) return fold_short_span(Fold::kSum, input);
-  return run_or_record(input, options, sum_or_product<Fold::kSum>);
+  return run_fold(Fold::kSum, input, options, sum_or_product<Fold::kSum>);
 }
 
 Tensor prod(const Tensor& input, const ReduceOptions& options) {
-  return run_or_record(input, options, sum_or_product<Fold::kProduct>);
+  return run_fold(Fold::kProduct, input, options, sum_or_product<Fold::kProduct>);
 }
 
 Tensor amax(const Tensor& input, const ReduceOptions& options) {
-  return run_or_record(input, options, extreme<Fold::kMax>);
+  return run_fold(Fold::kMax, input, options, extreme<Fold::kMax>);
 }
 
 Tensor amin(const Tensor& input, const ReduceOptions& options) {
-  return run_or_record(input, options, extreme<Fold::kMin>);
+  return run_fold(Fold::kMin, input, options, extreme<Fold::kMin>);
 }
 
 Tensor all(const Tensor& input, const ReduceOptions& options) {

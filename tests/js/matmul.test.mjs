@@ -80,10 +80,10 @@ test("batches of tiny matrices, and panels of every width", () => {
   }
 });
 
-test("an outer product equals the broadcast product at every tail length", () => {
+test("an outer product is right at every tail length", () => {
   const values = tl.arange(1, 400).div(7);
   for (const columns of [1, 15, 16, 17, 31, 32, 33, 397]) {
     const [a, b] = [values.get("2:"), values.get(`1:${columns + 1}`)];
-    assertTensor(tl.outer(a, b), a.unsqueeze(1).mul(b));
+    assertTensor(tl.outer(a, b), a.unsqueeze(1).mul(b.to("float64")).to("float32"));
   }
 });

@@ -101,6 +101,33 @@ test("every function on strings", () => {
   }
 });
 
+test("nanToNum keeps within the limits of a registered dtype", () => {
+  const dtype = tl.registerDType({
+    name: "lopsided",
+    storage: tl.float32,
+    compute: tl.float64,
+    classes: ["float"],
+    decode: (stored) => stored,
+    encode: (value) => (value > 1000 ? Infinity : value < -7.5 ? -Infinity : value),
+  });
+  const x = tl.tensor([Number.NaN, Infinity, -Infinity, 1.5], { dtype });
+  assert.deepEqual(x.nanToNum().toArray(), [0, 1000, -7.5, 1.5]);
+});
+
+test("nanToNum takes a registered dtype that has no infinities and refuses large values", () => {
+  const dtype = tl.registerDType({
+    name: "quarters",
+    storage: tl.int8,
+    compute: tl.float32,
+    classes: ["float"],
+    decode: (stored) => stored / 4,
+    encode: (value) => Math.round(value * 4),
+  });
+  const x = tl.tensor([-32, 0.25, 31.75], { dtype });
+  assert.deepEqual(x.nanToNum().toArray(), [-32, 0.25, 31.75]);
+  assert.throws(() => x.add(tl.ones([2], { dtype })), /cannot broadcast/);
+});
+
 test("nanToNum keeps within the limits of float8_e5m2", () => {
   const x = tl.tensor([Number.NaN, Infinity, -Infinity, 1.5], { dtype: tl.float8_e5m2 });
   assert.deepEqual(x.nanToNum().toArray(), [0, 57344, -57344, 1.5]);
