@@ -40,21 +40,23 @@ struct Block {
   size_t columns;
 };
 
+/// Compared with one in the packed kernel.
+uint64_t multiply_add_cost(const Product& product) {
+  return kernels::suits_vectors(product) || kernels::suits_registers(product) ? 4 : 1;
+}
+
 /// Halves a product until there are tasks enough to share out. Each cut of the rows makes B be
 /// packed once more, so columns are cut first, while they stay wide enough to be worth reading A.
 Block choose_block(const Product& product, size_t batches) {
   constexpr size_t kEnoughTasks = 16;
   const bool by_vectors = kernels::suits_vectors(product);
-  const bool is_slow = by_vectors || kernels::suits_registers(product);
-  // A matrix that is read once streams well only in long spans.
-  constexpr size_t kTwoLongSpans = 2048;
+  const uint64_t cost = multiply_add_cost(product);
   constexpr size_t kTwoParts = 384;
   const size_t least_columns = by_vectors && product.b.has_span_rows() ? kTwoLongSpans : kTwoParts;
   const size_t least_rows = by_vectors && !product.a.has_span_rows() ? kTwoLongSpans : kTwoParts;
   Block block = {product.rows, product.columns};
   for (size_t tasks = batches; tasks < kEnoughTasks; tasks *= 2) {
-    if (uint64_t{block.rows} * block.columns * product.depth * (is_slow ? 4 : 1) < 2 * kTaskWork)
-      break;
+    if (uint64_t{block.rows} * block.columns * product.depth * cost < 2 * kTaskWork) break;
     // A second task gains enough to make up for narrower blocks.
     const size_t leeway = tasks == 1 && !by_vectors ? 3 : 1;
     if (block.columns * leeway >= least_columns) {
@@ -137,7 +139,9 @@ void run_product_pass(const Tensor& a, const Tensor& b, const Tensor& c, bool ac
   const Block block = choose_block(whole, batches);
   const size_t across = divide_rounding_up(whole.columns, block.columns);
   const size_t blocks = across * divide_rounding_up(whole.rows, block.rows);
-  const uint64_t work = uint64_t{whole.rows} * whole.columns * whole.depth * run.count + 1024;
+  const uint64_t work =
+      uint64_t{whole.rows} * whole.columns * whole.depth * run.count * multiply_add_cost(whole) +
+      1024;
   const auto together = static_cast<size_t>(divide_rounding_up(kTaskWork, work));
   parallel_for(divide_rounding_up(batches, together) * blocks, [&](size_t task) {
     const size_t first = task / blocks * together;

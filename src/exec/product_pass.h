@@ -5,6 +5,10 @@
 
 namespace tensorlane {
 
+/// A matrix that is read once streams well only in long spans, so shorter rows than this stay
+/// whole.
+inline constexpr size_t kTwoLongSpans = 2048;
+
 /// The dtype in which the products of this real dtype are summed.
 DType product_dtype(DType dtype);
 

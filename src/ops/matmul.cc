@@ -5,6 +5,7 @@
 #include "exec/fold_pass.h"
 #include "exec/product_pass.h"
 #include "ops/elementwise.h"
+#include "ops/reduce.h"
 #include "ops/to.h"
 #include "ops/views.h"
 #include "schema/matmul.h"
@@ -33,10 +34,33 @@ bool is_short_float_dot(const Tensor& a, const Tensor& b) {
          a.numel() == b.numel();
 }
 
+/// One row times the dense rows of a large matrix, which are too short to be cut among threads.
+bool suits_bands(const Tensor& a, const Tensor& b, DType wide) {
+  constexpr int64_t kLeastElements = int64_t{1} << 19;
+  return kind(wide) == Kind::kFloat && a.rank() == 2 && b.rank() == 2 && a.shape()[0] == 1 &&
+         b.strides()[1] == 1 && b.numel() >= kLeastElements &&
+         b.shape()[1] < static_cast<int64_t>(kTwoLongSpans);
+}
+
+/// Multiplies bands of the matrix's rows as a batch, and adds up their results.
+Tensor product_in_bands(const Tensor& a, const Tensor& b, DType wide) {
+  constexpr int64_t kBands = 8;
+  const int64_t height = b.shape()[0] / kBands;
+  const int64_t rest = b.shape()[0] % kBands;
+  const int64_t columns = b.shape()[1];
+  const Tensor bands = Tensor::allocate({kBands, 1, columns}, {wide});
+  run_product_pass(view(narrow(a, 1, rest, kBands * height), {kBands, 1, height}),
+                   view(narrow(b, 0, rest, kBands * height), {kBands, height, columns}), bands);
+  Tensor sums = sum(bands, {Dims{0}});
+  if (rest != 0) run_product_pass(narrow(a, 1, 0, rest), narrow(b, 0, 0, rest), sums, true);
+  return sums;
+}
+
 /// `a` and `b` have at least two dims. The result is contiguous, and may have a wider dtype.
 Tensor real_product(const Tensor& a, const Tensor& b, const Dims& shape, DType operating) {
   const DType wide = itemsize(operating) >= 4 ? operating : product_dtype(operating);
   if (count_elements(shape) == 1) return view(sum_of_products(a, b, wide), shape);
+  if (suits_bands(a, b, wide)) return product_in_bands(a, b, wide);
   Tensor sums = Tensor::allocate(shape, {wide});
   run_product_pass(a, b, sums);
   return sums;

@@ -80,10 +80,24 @@ test("batches of tiny matrices, and panels of every width", () => {
   }
 });
 
+test("a row times a tall matrix takes in every row, whatever their strides", () => {
+  const generator = new tl.Generator(8);
+  for (const [rows, dtype] of [
+    [1000, "float32"],
+    [1007, "float64"],
+    [8193, "float16"],
+  ]) {
+    const whole = (shape) => tl.randint(-1, 2, shape, { generator }).to(tl[dtype]);
+    const vector = whole([2 * rows]).get("::2");
+    const matrix = whole([rows, rows > 2000 ? 70 : 603]).get(":", "3:");
+    assertTensor(vector.matmul(matrix), vector.unsqueeze(1).mul(matrix).sum(0), { label: dtype });
+  }
+});
+
 test("an outer product is right at every tail length", () => {
   const values = tl.arange(1, 400).div(7);
   for (const columns of [1, 15, 16, 17, 31, 32, 33, 397]) {
     const [a, b] = [values.get("2:"), values.get(`1:${columns + 1}`)];
-    assertTensor(tl.outer(a, b), a.unsqueeze(1).mul(b.to("float64")).to("float32"));
+    assertTensor(tl.outer(a, b), a.unsqueeze(1).mul(b.to(tl.float64)).to(tl.float32));
   }
 });
