@@ -16,6 +16,7 @@ constexpr size_t kStripBytes = 64;
 constexpr size_t kMaxStripRows = 32;
 // A strip of only a few channels is read in order anyway, so its buffer can stay in the L1 cache.
 constexpr size_t kChannelTileBytes = size_t{16} << 10;
+constexpr size_t kRepeatedPartBytes = size_t{8} << 10;
 // From this many bytes a row on, copying rows together costs more than running each by itself.
 constexpr size_t kMostJoinedForOneKernel = 448;
 constexpr size_t kMostJoinedForProgram = 2560;
@@ -120,8 +121,17 @@ void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {
   const std::span<const Strided> operands = program.operands();
   const size_t size = operands[0].itemsize;
   const bool reads_in_order = std::abs(int64_t{loops[0].strides[0]}) <= static_cast<int64_t>(size);
-  if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, loops[0].size, false);
-  tile.columns = std::min(loops[0].size, kTaskElements);
+  // While everything fits in the cache, order matters less than the number of tiles.
+  if (reads_in_order && loops.size() > 2 && loops[2].size > loops[1].size &&
+      count_iterations(loops) <= kTaskElements) {
+    std::swap(loops[1], loops[2]);
+  }
+  // A row that is copied many times goes in parts, each of which stays in the L1 cache.
+  const bool repeats_row = reads_in_order && loops[1].size > 1 && loops[1].strides[0] == 0;
+  const size_t columns =
+      std::min(loops[0].size, repeats_row ? kRepeatedPartBytes / size : kTaskElements);
+  if (reads_in_order || tile.rows == 1) tile = span_tile(loops[1].size, columns, false);
+  tile.columns = columns;
 
   const TileGrid grid = cut_into_tiles(program, loops, tile);
   grid.for_each(operands, [&](const Tile& next) {
