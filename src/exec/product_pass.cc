@@ -48,14 +48,15 @@ uint64_t multiply_add_cost(const Product& product) {
 /// Halves a product until there are tasks enough to share out. Each cut of the rows makes B be
 /// packed once more, so columns are cut first, while they stay wide enough to be worth reading A.
 Block choose_block(const Product& product, size_t batches) {
-  constexpr size_t kEnoughTasks = 16;
   const bool by_vectors = kernels::suits_vectors(product);
   const uint64_t cost = multiply_add_cost(product);
+  const bool is_packed = cost == 1;
+  const size_t enough_tasks = is_packed ? 8 : 16;
   constexpr size_t kTwoParts = 384;
   const size_t least_columns = by_vectors && product.b.has_span_rows() ? kTwoLongSpans : kTwoParts;
   const size_t least_rows = by_vectors && !product.a.has_span_rows() ? kTwoLongSpans : kTwoParts;
   Block block = {product.rows, product.columns};
-  for (size_t tasks = batches; tasks < kEnoughTasks; tasks *= 2) {
+  for (size_t tasks = batches; tasks < enough_tasks; tasks *= 2) {
     if (uint64_t{block.rows} * block.columns * product.depth * cost < 2 * kTaskWork) break;
     // A second task gains enough to make up for narrower blocks.
     const size_t leeway = tasks == 1 && !by_vectors ? 3 : 1;
