@@ -111,10 +111,8 @@ TileGrid cut_into_tiles(const Program& program, LoopNest& loops, TileShape tile)
 /// Whether a copy should skip the buffers. Many target rows that fall into the same few cache sets
 /// would evict each other, so those are written one at a time from a buffer.
 bool copies_directly(const Program& program, TileShape tile, const Loop& rows) {
-  constexpr size_t kCacheWays = 8;
-  constexpr ptrdiff_t kAliasingBytes = 1024;
-  return program.is_copy() &&
-         (tile.flat || tile.rows <= kCacheWays || rows.strides[1] % kAliasingBytes != 0);
+  return program.is_copy() && (tile.flat || tile.rows <= kernels::kCacheWays ||
+                               !kernels::shares_cache_sets(rows.strides[1]));
 }
 
 void copy_directly(const Program& program, LoopNest& loops, TileShape tile) {

@@ -5,6 +5,11 @@
 
 namespace tensorlane::kernels {
 
+inline constexpr size_t kCacheWays = 8;
+
+/// Rows this many bytes apart evict each other once there are more than `kCacheWays` of them.
+constexpr bool shares_cache_sets(ptrdiff_t row_stride) { return row_stride % 1024 == 0; }
+
 /// A two-dimensional array in memory. Strides count bytes, and may be zero or negative.
 template <class Byte>
 struct Plane {

@@ -136,9 +136,7 @@ void merge_into(const FoldKernel& kernel, std::byte* results, const std::byte* o
 }
 
 void across_pairwise(const FoldKernel& kernel, std::byte* out, const Rows& rows) {
-  // Rows that fall into the same cache sets evict each other once they outnumber the ways.
-  constexpr ptrdiff_t kAliasingBytes = 1024;
-  const size_t few_rows = rows.stride % kAliasingBytes == 0 ? 8 : 16;
+  const size_t few_rows = shares_cache_sets(rows.stride) ? kCacheWays : 16;
   if (rows.count <= few_rows) return kernel.across_few(out, rows);
   const size_t half = std::bit_floor(rows.count - 1);
   alignas(kStepBytes) std::byte rest[kMaxAcrossBytes + kStepBytes];
